@@ -103,7 +103,7 @@ generate: .bin/controller-gen
 	@rm -rf .out/crds
 	$(BIN)/controller-gen crd paths=./apis/... output:crd:dir=.out/crds
 	cd test && go run ./cmd/generate -crds ../.out/crds -root ..
-	go test . -run TestExampleFixtures -count=1 -update
+	cd test && go test ./scenario -run TestExampleFixtures -count=1 -update
 
 check-generated:
 	@before=$$(git ls-files -co --exclude-standard | git hash-object --stdin-paths); \
@@ -135,7 +135,7 @@ FUZZ = -fuzztime $(FUZZ_TIME) -fuzzminimizetime 1x
 
 ## fuzz: run each fuzz target for FUZZ_TIME
 fuzz:
-	go test . -run '^$$' -fuzz FuzzRunFunction $(FUZZ)
+	cd test && go test ./scenario -run '^$$' -fuzz FuzzRunFunction $(FUZZ)
 	go test ./internal/expr -run '^$$' -fuzz FuzzScan $(FUZZ)
 	go test ./internal/hana -run '^$$' -fuzz FuzzAdminCredentials $(FUZZ)
 	go test ./internal/codec -run '^$$' -fuzz FuzzCodec $(FUZZ)

@@ -1,142 +1,71 @@
 package main
 
 import (
-	"context"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
+	"github.com/crossplane/function-sdk-go/logging"
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/testing/protocmp"
 
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
-// onKyma starts an input for the namespace shop of a remote cluster.
-const onKyma = "cluster: {providerConfigRef: {name: kyma}}\nnamespace: shop\n"
-
-// anOffering is the least that an instance needs.
-const anOffering = "serviceOfferingName: xsuaa, servicePlanName: application"
-
-// firstRequest is Crossplane's first call for an XR.
-func firstRequest(xr, input sim.Object) *fnv1.RunFunctionRequest {
-	input["apiVersion"], input["kind"] = "kyma.fn.crossplane.io/v1beta1", "Services"
-	return &fnv1.RunFunctionRequest{Input: input.Struct(), Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: xr.Struct()}}}
+// A debugLog keeps each debug line as its message, keys and values.
+type debugLog struct {
+	logging.Logger
+	lines [][]any
 }
 
-// respond calls the function, and checks that it leaves the request alone.
-func respond(t testing.TB, f *Function, req *fnv1.RunFunctionRequest) *fnv1.RunFunctionResponse {
+func (l *debugLog) Debug(message string, keysAndValues ...any) {
+	l.lines = append(l.lines, append([]any{message}, keysAndValues...))
+}
+
+func newFunction(t *testing.T) (*Function, *debugLog) {
 	t.Helper()
-	before := proto.Clone(req)
-	rsp, err := f.RunFunction(context.Background(), req)
+	log := &debugLog{Logger: logging.NewNopLogger()}
+	f, err := NewFunction(log, time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !proto.Equal(before, req) {
-		t.Fatalf("the request was changed: -before, +after:\n%s", cmp.Diff(before, req, protocmp.Transform()))
-	}
-	return rsp
+	return f, log
 }
 
-// settledRequest is the last request of an example that has settled.
-func settledRequest(t testing.TB, name string) *fnv1.RunFunctionRequest {
-	t.Helper()
-	w, xr := example(t, name)
-	settleReady(t, w, xr)
-	return xr.Request
+// request has an input without entries. test/scenario tests what is composed.
+func request(namespace string) *fnv1.RunFunctionRequest {
+	xr := sim.Object{"apiVersion": "example.org/v1", "kind": "App", "metadata": map[string]any{"namespace": namespace, "name": "shop"}}
+	return &fnv1.RunFunctionRequest{
+		Meta:     &fnv1.RequestMeta{Tag: "a-tag"},
+		Input:    sim.Object{"apiVersion": "kyma.fn.crossplane.io/v1beta1", "kind": "Services"}.Struct(),
+		Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: xr.Struct()}},
+	}
 }
 
 func TestPanicBecomesAnError(t *testing.T) {
-	f, req := newFunction(t), settledRequest(t, "cap-app")
+	f, _ := newFunction(t)
 	f.now = func() time.Time { panic(sim.Canary) }
-	rsp, err := f.RunFunction(context.Background(), req)
+	rsp, err := f.RunFunction(t.Context(), request(""))
 	if rsp != nil || status.Code(err) != codes.Internal || strings.Contains(err.Error(), sim.Canary) {
 		t.Errorf("want only an internal error, without the panic's value: got %v and %v", rsp, err)
 	}
 	f.now = time.Now
-	if got := respond(t, f, req).GetConditions()[0].GetReason(); got != "Available" {
-		t.Errorf("the next request must be served: got %s", got)
+	if rsp, err := f.RunFunction(t.Context(), request("")); err != nil || rsp.GetConditions()[0].GetReason() != "Available" {
+		t.Errorf("the next request must be served: got %v and %v", rsp, err)
 	}
 }
 
-func TestConcurrentRequests(t *testing.T) {
-	shared := newFunction(t)
-	var all sync.WaitGroup
-	start := make(chan struct{})
-	for _, name := range examples(t) {
-		req := settledRequest(t, name)
-		want := respond(t, newFunction(t), req)
-		for range 4 {
-			all.Go(func() {
-				<-start
-				for range 5 {
-					if got, err := shared.RunFunction(context.Background(), req); err != nil || !proto.Equal(want, got) {
-						t.Errorf("%s gets another response beside other requests: %v", name, err)
-					}
-				}
-			})
+func TestEachCallIsOneDebugLine(t *testing.T) {
+	for namespace, name := range map[string]string{"": "App shop", "team": "App team/shop"} {
+		f, log := newFunction(t)
+		if _, err := f.RunFunction(t.Context(), request(namespace)); err != nil {
+			t.Fatal(err)
 		}
-	}
-	close(start)
-	all.Wait()
-}
-
-func TestOtherStepsPassThrough(t *testing.T) {
-	req := settledRequest(t, "cap-app")
-	// A plain manifest is not ours without wrap, whatever it holds.
-	theirs := &fnv1.Resource{
-		Resource:          parse(t, `{apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance, spec: {odd: [null, {}, "${{ 1 }}"]}}`).Struct(),
-		Ready:             fnv1.Ready_READY_FALSE,
-		ConnectionDetails: map[string][]byte{"a": {0xff}},
-	}
-	req.Meta = &fnv1.RequestMeta{Tag: "tag"}
-	req.Context = parse(t, `{example.org/theirs: {a: [1, "2"]}}`).Struct()
-	req.Desired = &fnv1.State{
-		Resources: map[string]*fnv1.Resource{"theirs": theirs},
-		Composite: &fnv1.Resource{Resource: parse(t, `{metadata: {labels: {a: b}}, status: {theirs: 1}}`).Struct(), ConnectionDetails: map[string][]byte{"b": {1}}},
-	}
-	rsp := respond(t, newFunction(t), req)
-
-	composite := proto.CloneOf(rsp.GetDesired().GetComposite())
-	ours := composite.GetResource().GetFields()["status"].GetStructValue().GetFields()
-	delete(ours, "databaseID")
-	delete(ours, "databaseSecret")
-	want := []any{"tag", theirs, req.GetContext(), req.GetDesired().GetComposite(), 0}
-	got := []any{rsp.GetMeta().GetTag(), rsp.GetDesired().GetResources()["theirs"], rsp.GetContext(), composite, len(rsp.GetResults())}
-	if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
-		t.Errorf("-want, +got:\n%s", diff)
-	}
-}
-
-func TestValuesSurvive(t *testing.T) {
-	const values = `{validity: 2592000, big: 9007199254740991, ratio: 0.25, id: "007", "off": false, zero: 0, text: "", list: [], map: {}, none: null,
-		CamelCase: {a.b/c: [[1], {x: ü}]}, foreign: ["${namespace}/*", $XSAPPNAME.User, "{{ .credentials }}"]}`
-	xr := app("shop")
-	xr.Set("spec.values", parse(t, values))
-	xr.Set("spec.code", "${{ xr.metadata.name }}")
-
-	cases := map[string]struct{ reason, parameters, want string }{
-		"Written":    {"What is written out arrives as it is.", values, values},
-		"Computed":   {"So does what an expression reads.", `"${{ xr.spec.values }}"`, values},
-		"FromTheXR":  {"A value of the XR is never evaluated.", `{a: "${{ xr.spec.code }}", b: "-${{ xr.spec.code }}"}`, `{a: "${{ xr.metadata.name }}", b: "-${{ xr.metadata.name }}"}`},
-		"TheEscape":  {"The escape yields the literal text.", `{a: "$${{ secrets.x }}"}`, `{a: "${{ secrets.x }}"}`},
-		"NoneAtAll":  {"An empty map stays.", `{}`, `{}`},
-		"IntoString": {"A number in text has no exponent.", `{a: "${{ xr.spec.values.validity }}s"}`, `{a: 2592000s}`},
-	}
-	for name, tc := range cases {
-		t.Run(name, func(t *testing.T) {
-			w := sim.New()
-			settleReady(t, w, w.Add(xr, services(t, onKyma+"instances: {a: {"+anOffering+", shared: false, customTags: [], parameters: "+tc.parameters+"}}")))
-			got := w.Kyma.Objects["ServiceInstance shop/a"].Map("spec")
-			want := parse(t, "{"+anOffering+", externalName: a, userInfo: {username: crossplane}, shared: false, customTags: [], parameters: "+tc.want+"}")
-			if diff := cmp.Diff(want.Struct(), got.Struct(), protocmp.Transform()); diff != "" {
-				t.Errorf("%s\n-want, +got:\n%s", tc.reason, diff)
-			}
-		})
+		want := [][]any{{"Ran function", "tag", "a-tag", "xr", name, "reason", "Available"}}
+		if diff := cmp.Diff(want, log.lines); diff != "" {
+			t.Errorf("-want, +got:\n%s", diff)
+		}
 	}
 }

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"maps"
@@ -26,7 +26,7 @@ func shipped(t testing.TB, w *sim.World, manifest sim.Object) *sim.XR {
 		xr.Set("metadata.name", namespace+"-"+name)
 		xr["kind"] = "X" + xr.Text("kind")
 	}
-	return w.Add(xr, sim.Step{Function: newFunction(t).RunFunction})
+	return w.Add(xr, sim.Step{Function: sharedFunction(t).RunFunction})
 }
 
 // teamClaim adds a claim in the namespace team-a.
@@ -51,7 +51,7 @@ func production(t testing.TB, namespace string) (*sim.World, *sim.XR) {
 		o.Set("metadata.namespace", namespace)
 		w.Kyma.Install(o)
 	}
-	registered := shipped(t, w, load(t, "example/kinds/cluster.yaml")[0])
+	registered := shipped(t, w, load(t, root, "example/kinds/cluster.yaml")[0])
 	settleReady(t, w, registered)
 	w.Record = nil
 	return w, registered
@@ -67,9 +67,9 @@ func wantField(t testing.TB, o sim.Object, path, want string) {
 
 func TestKindExamples(t *testing.T) {
 	w, registered := production(t, "shop")
-	instance := shipped(t, w, load(t, "example/kinds/instance.yaml")[0])
-	binding := shipped(t, w, load(t, "example/kinds/binding.yaml")[0])
-	mapping := shipped(t, w, load(t, "example/kinds/mapping.yaml")[0])
+	instance := shipped(t, w, load(t, root, "example/kinds/instance.yaml")[0])
+	binding := shipped(t, w, load(t, root, "example/kinds/binding.yaml")[0])
+	mapping := shipped(t, w, load(t, root, "example/kinds/mapping.yaml")[0])
 	settleReady(t, w, instance, binding, mapping)
 
 	id := func(key string) string { return w.Kyma.Objects[key].Text("status.instanceID") }
@@ -99,7 +99,7 @@ func TestKindResourceNames(t *testing.T) {
 	w, registered := production(t, "shop")
 	xrs := []*sim.XR{registered}
 	for _, file := range []string{"kinds/instance", "kinds/binding", "kinds/mapping", "catalog/xsuaa", "catalog/claim"} {
-		xrs = append(xrs, shipped(t, w, load(t, "example", file+".yaml")[0]))
+		xrs = append(xrs, shipped(t, w, load(t, root, "example", file+".yaml")[0]))
 	}
 	settleReady(t, w, xrs...)
 	var names []sim.Object

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"cmp"
@@ -18,7 +18,7 @@ import (
 func sampleFiles(t *testing.T) []string {
 	t.Helper()
 	var all []string
-	for _, dir := range []string{"testdata/samples", os.Getenv("FUNCTION_KYMA_SAMPLES")} {
+	for _, dir := range []string{filepath.Join(root, "testdata/samples"), os.Getenv("FUNCTION_KYMA_SAMPLES")} {
 		if dir == "" {
 			continue
 		}

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"encoding/json"
@@ -46,7 +46,7 @@ func FuzzRunFunction(f *testing.F) {
 		f.Add(uint8(0), uint16(0), string(input))
 	}
 
-	function := newFunction(f)
+	fresh := newFunction(f)
 	f.Fuzz(func(t *testing.T, example uint8, place uint16, text string) {
 		with := &structpb.Value{}
 		if with.UnmarshalJSON([]byte(text)) != nil {
@@ -63,8 +63,8 @@ func FuzzRunFunction(f *testing.F) {
 		}
 		req.Input = input.GetStructValue()
 
-		rsp := respond(t, function, req)
-		if !proto.Equal(rsp, respond(t, function, req)) {
+		rsp := respond(t, fresh, req)
+		if !proto.Equal(rsp, respond(t, fresh, req)) {
 			t.Error("the same request gives another response")
 		}
 		if encoded, err := proto.Marshal(rsp); err != nil || len(encoded) > 4<<20 {

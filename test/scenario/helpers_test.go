@@ -1,25 +1,23 @@
-package main
+package scenario
 
 import (
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/crossplane/function-sdk-go/logging"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
-func newFunction(t testing.TB) *Function {
-	t.Helper()
-	f, err := NewFunction(logging.NewNopLogger(), time.Minute)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return f
-}
+// root is the repository's folder.
+const root = "../.."
+
+// onKyma starts an input for the namespace shop of a remote cluster.
+const onKyma = "cluster: {providerConfigRef: {name: kyma}}\nnamespace: shop\n"
+
+// anOffering is the least that an instance needs.
+const anOffering = "serviceOfferingName: xsuaa, servicePlanName: application"
 
 func parseAll(t testing.TB, text string) []sim.Object {
 	t.Helper()
@@ -40,7 +38,7 @@ func services(t testing.TB, input string) sim.Step {
 	t.Helper()
 	in := parse(t, input)
 	in["apiVersion"], in["kind"] = "kyma.fn.crossplane.io/v1beta1", "Services"
-	return sim.Step{Function: newFunction(t).RunFunction, Input: in}
+	return sim.Step{Function: sharedFunction(t).RunFunction, Input: in}
 }
 
 // app returns a cluster-scoped XR.

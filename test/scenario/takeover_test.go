@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"os"
@@ -173,7 +173,7 @@ spec:
 // Each sample is what a template might emit. An instance that one only refers to
 // exists already.
 func TestWrapTakesSamples(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/wrap/*.yaml")
+	paths, _ := filepath.Glob(filepath.Join(root, "testdata/wrap/*.yaml"))
 	if dir := os.Getenv("FUNCTION_KYMA_SAMPLES"); dir != "" {
 		more, _ := filepath.Glob(filepath.Join(dir, "*.yaml"))
 		paths = append(paths, more...)

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"fmt"
@@ -18,6 +18,20 @@ func editClass(t testing.TB, class *sim.XR, path, value string) {
 	t.Helper()
 	class.Object.Set("spec."+path, parse(t, "v: "+value)["v"])
 	class.Object.Set("metadata.generation", class.Object.Get("metadata.generation").(int64)+1)
+}
+
+// addXRD establishes dbs.example.org, whose second version is the one to compose.
+func addXRD(t testing.TB, w *sim.World) sim.Object {
+	t.Helper()
+	return w.Plane.Put(parse(t, `
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositeResourceDefinition
+metadata: {name: dbs.example.org}
+spec:
+  group: example.org
+  names: {kind: DB}
+  versions: [{name: v0}, {name: v1, referenceable: true}]
+status: {conditions: [{type: Established, status: "True"}]}`))
 }
 
 func wantCondition(t testing.TB, xr *sim.XR, conditionType, want string) {
@@ -47,7 +61,7 @@ func TestCatalogExamples(t *testing.T) {
 	w, _ := production(t, "databases")
 	var xrs []*sim.XR
 	for _, name := range []string{"hdi-container", "xsuaa", "destination", "pool"} {
-		class := shipped(t, w, load(t, "example/catalog", name+".yaml")[0])
+		class := shipped(t, w, load(t, root, "example/catalog", name+".yaml")[0])
 		xrs = append(xrs, class, teamClaim(t, w, "ClassClaim", name, "classRef: {name: "+class.Object.Text("metadata.name")+"}"))
 	}
 	w.Plane.Put(sim.Secret("databases", "one", map[string]string{"password": sim.Canary})).Set("metadata.labels.pool", "test-databases")
@@ -174,21 +188,10 @@ func TestProvisionedXR(t *testing.T) {
 		"Namespaced":    "{size: 1, crossplane: {" + choice + "}, writeConnectionSecretToRef: {name: NAME}}",
 	} {
 		w := sim.New()
-		w.Plane.Put(parse(t, `
-apiVersion: apiextensions.crossplane.io/v1
-kind: CompositeResourceDefinition
-metadata: {name: dbs.example.org}
-spec:
-  scope: `+scope+`
-  group: example.org
-  names: {kind: DB}
-  versions:
-  - {name: v0}
-  - name: v1
-    referenceable: true
-    schema: {openAPIV3Schema: {properties: {spec: {type: object, x-kubernetes-preserve-unknown-fields: true, required: [writeConnectionSecretToRef],
-      properties: {size: {type: integer, default: 1}, writeConnectionSecretToRef: {type: object}}}}}}
-status: {conditions: [{type: Established, status: "True"}]}`))
+		xrd := addXRD(t, w)
+		xrd.Set("spec.scope", scope)
+		xrd.Set("spec.versions[1].schema.openAPIV3Schema.properties.spec", parse(t, `{type: object, x-kubernetes-preserve-unknown-fields: true,
+			required: [writeConnectionSecretToRef], properties: {size: {type: integer, default: 1}, writeConnectionSecretToRef: {type: object}}}`))
 		addClass(t, w, "{provisioner: {crossplane: {compositeResourceDefinition: dbs.example.org, "+choice+"}}}")
 		claim := teamClaim(t, w, "ClassClaim", "db", "classRef: {name: class}")
 		for _, field := range []string{"crossplane", "compositionRef", "claimRef", "resourceRefs", "writeConnectionSecretToRef"} {
@@ -294,15 +297,7 @@ func TestACorrectedMappingStillMoves(t *testing.T) {
 
 func TestAClaimIsNotBoundUntilItsXRWritesCredentials(t *testing.T) {
 	w := sim.New()
-	w.Plane.Put(parse(t, `
-apiVersion: apiextensions.crossplane.io/v1
-kind: CompositeResourceDefinition
-metadata: {name: dbs.example.org}
-spec:
-  group: example.org
-  names: {kind: DB}
-  versions: [{name: v1, referenceable: true}]
-status: {conditions: [{type: Established, status: "True"}]}`))
+	addXRD(t, w)
 	class := addClass(t, w, "{provisioner: {crossplane: {compositeResourceDefinition: dbs.example.org, compositionRef: {name: writes-nothing}}}}")
 	claim := teamClaim(t, w, "ClassClaim", "db", "classRef: {name: class}")
 	settleWith(t, w, claim, "ResourceNotReady")

@@ -1,13 +1,10 @@
-package main
+package scenario
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/functionkyma/function-kyma/internal/sim"
@@ -110,32 +107,6 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 			}
 			if size := proto.Size(rsp); size > 64<<10 {
 				t.Errorf("the refusal has %d bytes", size)
-			}
-		})
-	}
-}
-
-// BenchmarkRefusal times the first call of a new process, which has compiled
-// nothing yet. The server's own limits are errors, not fatal results.
-func BenchmarkRefusal(b *testing.B) {
-	cases := pastTheLimits(b)
-	cases["GreatDepth"] = excess{cases["GreatDepth"].input, "it nests more than 1000 levels deep"}
-	cases["Request"] = excess{func() sim.Object { return sim.Object{"x": strings.Repeat("x", 17<<20)} }, "larger than max"}
-	cases["Values"] = excess{func() sim.Object { return sim.Object{"x": make([]any, 700_000)} }, "it has too many values"}
-	for _, name := range slices.Sorted(maps.Keys(cases)) {
-		b.Run(name, func(b *testing.B) {
-			req := firstRequest(app("shop"), cases[name].input())
-			for b.Loop() {
-				b.StopTimer()
-				client, stop := serve(b, "")
-				b.StartTimer()
-				rsp, err := client.RunFunction(b.Context(), req)
-				b.StopTimer()
-				stop()
-				if got := sim.Fatal(rsp) + status.Convert(err).Message(); !strings.Contains(got, cases[name].want) {
-					b.Fatalf("want %q in the refusal: %.500s", cases[name].want, got)
-				}
-				b.StartTimer()
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"fmt"
@@ -125,7 +125,7 @@ func TestExpiredKubeconfigIsNamed(t *testing.T) {
 	w, xr := example(t, "existing-mapping")
 	settleReady(t, w, xr)
 	w.Record = nil
-	later := newFunction(t)
+	later := sharedFunction(t)
 	later.now = func() time.Time { return time.Date(3000, 1, 1, 0, 0, 0, 0, time.UTC) }
 	xr.Steps[0].Function = later.RunFunction
 	settleWith(t, w, xr, "KubeconfigExpired", "expired at 2999-01-01T00:00:00Z", "KymaEnvironmentBinding production")

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"compress/gzip"
@@ -52,7 +52,7 @@ type usageEnds struct {
 
 func recordingFiles(t *testing.T) []string {
 	t.Helper()
-	files, err := filepath.Glob("test/scenario/testdata/format-1/*.json.gz")
+	files, err := filepath.Glob("testdata/format-1/*.json.gz")
 	if err != nil || files == nil {
 		t.Fatalf("cannot find the recordings: %v", err)
 	}
@@ -90,7 +90,7 @@ func TestRecordingsAreUnedited(t *testing.T) {
 
 // Today's function takes over each world that format version 1 left behind.
 func TestUpgradeFromFormat1(t *testing.T) {
-	function := newFunction(t).RunFunction
+	run := sharedFunction(t).RunFunction
 	for _, path := range recordingFiles(t) {
 		t.Run(strings.TrimSuffix(filepath.Base(path), ".json.gz"), func(t *testing.T) {
 			t.Parallel()
@@ -102,7 +102,7 @@ func TestUpgradeFromFormat1(t *testing.T) {
 			for _, state := range slices.Sorted(maps.Keys(recordings)) {
 				t.Run(state, func(t *testing.T) {
 					r := recordings[state]
-					u := upgrade{t: t, recording: r, before: r.World.Restore(function), now: r.World.Restore(function)}
+					u := upgrade{t: t, recording: r, before: r.World.Restore(run), now: r.World.Restore(run)}
 					u.settle()
 					u.wantSameCalls()
 					u.wantSameEnd()

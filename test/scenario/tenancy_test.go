@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"maps"
@@ -228,7 +228,7 @@ func TestRevokedGrant(t *testing.T) {
 	w, registered := production(t, "shop")
 	var xrs []*sim.XR
 	for _, name := range []string{"instance", "binding", "mapping"} {
-		xrs = append(xrs, shipped(t, w, load(t, "example/kinds", name+".yaml")[0]))
+		xrs = append(xrs, shipped(t, w, load(t, root, "example/kinds", name+".yaml")[0]))
 	}
 	settleReady(t, w, xrs...)
 	w.Record = nil

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"fmt"
@@ -21,7 +21,7 @@ const ownCopy = "deliveries: {copy: {secret: {name: zz}}}"
 
 func TestACopyCannotTakeAnotherResourcesPlace(t *testing.T) {
 	w, _ := production(t, "databases")
-	shipped(t, w, load(t, "example/catalog/hdi-container.yaml")[0])
+	shipped(t, w, load(t, root, "example/catalog/hdi-container.yaml")[0])
 	xr := teamClaim(t, w, "ClassClaim", "db", "classRef: {name: hdi-container}, "+ownCopy)
 	settleReady(t, w, xr)
 
@@ -33,7 +33,7 @@ func TestACopyCannotTakeAnotherResourcesPlace(t *testing.T) {
 		req.GetObserved().GetResources()[name] = &fnv1.Resource{Resource: impostor.Struct()}
 
 		// Crossplane gives what is desired the name and namespace of what it observes.
-		desired := respond(t, newFunction(t), req).GetDesired().GetResources()
+		desired := respond(t, sharedFunction(t), req).GetDesired().GetResources()
 		if r := desired[name]; r != nil {
 			got := sim.Object(r.GetResource().AsMap())
 			if got.Text("kind") != "Secret" || strings.Contains(fmt.Sprintf("%s", got.Data()), "client-of-hana-admin") {

@@ -1,6 +1,7 @@
-package main
+package scenario
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,17 +22,17 @@ import (
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// readAll returns the text of the files that match, by path.
+// readAll returns the text of the files that match, by their path in the repository.
 func readAll(t *testing.T, patterns ...string) map[string]string {
 	t.Helper()
 	texts := map[string]string{}
 	for _, pattern := range patterns {
-		paths, err := filepath.Glob(pattern)
+		paths, err := fs.Glob(os.DirFS(root), pattern)
 		if err != nil || paths == nil {
 			t.Fatalf("cannot find %s: %v", pattern, err)
 		}
 		for _, path := range paths {
-			text, err := os.ReadFile(path)
+			text, err := os.ReadFile(filepath.Join(root, path))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -61,6 +62,10 @@ var specChecks = map[string]func(*structpb.Value, *fault.List){
 // Each YAML block parses. One of our own kinds, or a part of a Services input,
 // has no fault either.
 func TestYAMLInTheDocs(t *testing.T) {
+	checker, err := engine.New()
+	if err != nil {
+		t.Fatal(err)
+	}
 	inputs := 0
 	for path, text := range manual(t) {
 		for _, block := range regexp.MustCompile("(?s)( *)```yaml(\n.*?)```").FindAllStringSubmatch(text, -1) {
@@ -87,7 +92,7 @@ func TestYAMLInTheDocs(t *testing.T) {
 						input.Set("bindings.db.serviceInstanceName", "db")
 					}
 					p := plan.New(firstRequest(app("shop"), input), time.Time{})
-					newFunction(t).engine.Check(p, input.Struct(), engine.Options{})
+					checker.Check(p, input.Struct(), engine.Options{})
 					faults = append(faults, p.Faults...)
 				}
 				if faults != nil {
@@ -121,7 +126,7 @@ func TestLinksInTheDocs(t *testing.T) {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
 			heading := regexp.MustCompile(`(?im)^#+ ` + strings.ReplaceAll(link[2], "-", `[^a-z\n]+`) + `$`)
-			if _, err := os.Stat(target); err != nil || link[2] != "" && !heading.MatchString(pages[target]) {
+			if _, err := os.Stat(filepath.Join(root, target)); err != nil || link[2] != "" && !heading.MatchString(pages[target]) {
 				t.Errorf("%s has the dead link %s", path, link[0])
 			}
 		}

@@ -1,4 +1,4 @@
-package main
+package scenario
 
 import (
 	"bytes"
@@ -22,7 +22,7 @@ var update = flag.Bool("update", false, "rewrite the examples' observed.yaml and
 // examples lists the folders under example/.
 func examples(t testing.TB) []string {
 	t.Helper()
-	files, err := filepath.Glob("example/*/xr.yaml")
+	files, err := filepath.Glob(filepath.Join(root, "example/*/xr.yaml"))
 	if err != nil || files == nil {
 		t.Fatalf("cannot find the examples: %v", err)
 	}
@@ -57,13 +57,13 @@ func example(t testing.TB, name string) (*sim.World, *sim.XR) {
 		w.Kyma.Install(o)
 	}
 
-	xr := load(t, "example", name, "xr.yaml")[0]
+	xr := load(t, root, "example", name, "xr.yaml")[0]
 	var steps []sim.Step
-	for _, step := range load(t, "example", name, "composition.yaml")[0].List("spec.pipeline") {
+	for _, step := range load(t, root, "example", name, "composition.yaml")[0].List("spec.pipeline") {
 		if text := step.Text("input.inline.template"); text != "" {
 			steps = append(steps, templated(t, text, xr))
 		} else {
-			steps = append(steps, sim.Step{Function: newFunction(t).RunFunction, Input: step.Map("input")})
+			steps = append(steps, sim.Step{Function: sharedFunction(t).RunFunction, Input: step.Map("input")})
 		}
 	}
 	return w, w.Add(xr, steps...)
@@ -105,8 +105,8 @@ func TestExampleFixtures(t *testing.T) {
 					required[o.Key()] = o
 				}
 			}
-			golden(t, filepath.Join("example", name, "observed.yaml"), observed)
-			golden(t, filepath.Join("example", name, "required.yaml"), (&sim.Cluster{Objects: required}).All(""))
+			golden(t, filepath.Join(root, "example", name, "observed.yaml"), observed)
+			golden(t, filepath.Join(root, "example", name, "required.yaml"), (&sim.Cluster{Objects: required}).All(""))
 		})
 	}
 }

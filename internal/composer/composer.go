@@ -1,0 +1,66 @@
+// Package composer turns a request into a response. It is the whole function but
+// for gRPC and logging, so that tests outside package main can call it.
+package composer
+
+import (
+	"time"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/functionkyma/function-kyma/input/v1beta1"
+	"github.com/functionkyma/function-kyma/internal/engine"
+	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/kinds"
+	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/wire"
+)
+
+// A Composer is safe for concurrent use. Between requests it keeps only caches.
+type Composer struct {
+	engine *engine.Engine
+	kinds  *kinds.Adapter
+}
+
+// New returns a Composer with empty caches.
+func New() (*Composer, error) {
+	e, err := engine.New()
+	if err != nil {
+		return nil, err
+	}
+	k, err := kinds.New(e)
+	if err != nil {
+		return nil, err
+	}
+	return &Composer{engine: e, kinds: k}, nil
+}
+
+// Respond runs one pipeline step, and returns a response that lasts for ttl. Both
+// ways in lead to the engine, which adds each entry to a plan; the plan then
+// decides what is kept and what is retired.
+func (c *Composer) Respond(req *fnv1.RunFunctionRequest, now time.Time, ttl time.Duration) *fnv1.RunFunctionResponse {
+	p := plan.New(req, now)
+	if input := req.GetInput(); input == nil && kinds.Shipped(p.XR) {
+		// A claim, a class or a KymaCluster.
+		c.kinds.Compose(p)
+	} else if isServices(input, &p.Faults) {
+		// A Services input and, with wrap, the manifests of earlier steps.
+		c.engine.Run(p, input, engine.Options{})
+	}
+	return p.Response(ttl)
+}
+
+func isServices(input *structpb.Struct, faults *fault.List) bool {
+	switch path := field.NewPath("input"); {
+	case input == nil:
+		faults.Add(path, "is required: give the step an input of kind %s in %s", v1beta1.Kind, v1beta1.APIVersion)
+	case wire.String(input, "apiVersion") != v1beta1.APIVersion:
+		faults.Add(path.Child("apiVersion"), "must be %s", v1beta1.APIVersion)
+	case wire.String(input, "kind") != v1beta1.Kind:
+		faults.Add(path.Child("kind"), "must be %s", v1beta1.Kind)
+	default:
+		return true
+	}
+	return false
+}
