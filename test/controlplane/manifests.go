@@ -69,8 +69,8 @@ func ApplyWith(ctx context.Context, kube client.Client, o *unstructured.Unstruct
 	return nil
 }
 
-// Apply applies YAML documents as the administrator, and waits until the kinds
-// that they define are served.
+// Apply applies YAML documents as the administrator, and waits until they are
+// in effect.
 func (c *Cluster) Apply(ctx context.Context, text string) error {
 	objects, err := Parse(text)
 	if err != nil {
@@ -86,18 +86,29 @@ func (c *Cluster) apply(ctx context.Context, objects []*unstructured.Unstructure
 		}
 	}
 	for _, o := range objects {
-		if err := c.AwaitServed(ctx, o); err != nil {
+		if err := c.AwaitInEffect(ctx, o); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// AwaitServed waits for the kinds of a CRD or an XRD. Other objects define none.
-func (c *Cluster) AwaitServed(ctx context.Context, definition *unstructured.Unstructured) error {
-	if !strings.HasSuffix(definition.GetKind(), "ResourceDefinition") {
+// AwaitInEffect waits for the kinds of a CRD or an XRD, and for the revision of a
+// Composition. Other objects are in effect once they are applied.
+func (c *Cluster) AwaitInEffect(ctx context.Context, o *unstructured.Unstructured) error {
+	switch o.GetKind() {
+	case "CustomResourceDefinition", "CompositeResourceDefinition":
+		return c.awaitServed(ctx, o)
+	case "Composition":
+		return c.plane.await(ctx, "the revision of Composition "+o.GetName(), func(ctx context.Context) error {
+			return c.checkRevision(ctx, o.GetName())
+		})
+	default:
 		return nil
 	}
+}
+
+func (c *Cluster) awaitServed(ctx context.Context, definition *unstructured.Unstructured) error {
 	group, _, _ := unstructured.NestedString(definition.Object, "spec", "group")
 	for _, names := range []string{"names", "claimNames"} {
 		kind, ok, _ := unstructured.NestedString(definition.Object, "spec", names, "kind")

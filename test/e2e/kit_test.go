@@ -83,3 +83,16 @@ spec: {crossplane: {compositionRef: {name: $NS}}}`)
 		t.Errorf("counted %d calls for an XR that does not exist", calls)
 	}
 }
+
+// The last edit goes back to the first Composition, whose revision Crossplane renumbers.
+func TestKitAwaitsAnEditedComposition(t *testing.T) {
+	s := kit.New(t)
+	example := s.Example("single-cluster", "{instances: null, bindings: null, mappings: null, status: {databaseID: first}}")
+	for i, id := range []string{"second", "third", "first"} {
+		example.Edit("status: {databaseID: " + id + "}")
+		// With Manual, an XR stays with the revision that it got first.
+		xr := example.Create(fmt.Sprint("$NS-", i), "{namespace: $NS, crossplane: {compositionUpdatePolicy: Manual}}")
+		s.Eventually(xr.Available())
+		s.Now(xr.FieldIs("status.databaseID", id))
+	}
+}

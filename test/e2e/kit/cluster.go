@@ -33,7 +33,8 @@ func (c *Cluster) As(user string, groups ...string) *Cluster {
 }
 
 // Apply applies YAML documents server-side and returns the last. The scenario's
-// namespace is the default. It waits for the kinds of XRDs and CRDs.
+// namespace is the default. It waits for the kinds of XRDs and CRDs, and for the
+// revisions of Compositions.
 func (c *Cluster) Apply(text string) *Resource {
 	c.s.t.Helper()
 	last, err := c.TryApply(text)
@@ -87,7 +88,7 @@ func (c *Cluster) apply(o *unstructured.Unstructured) (*Resource, error) {
 	if !slices.ContainsFunc(c.s.applied, func(earlier *Resource) bool { return earlier.String() == r.String() }) {
 		c.s.applied = append(c.s.applied, r)
 	}
-	return r, c.AwaitServed(c.s.t.Context(), o)
+	return r, c.AwaitInEffect(c.s.t.Context(), o)
 }
 
 // Resource names a resource, which need not exist. It is in the scenario's

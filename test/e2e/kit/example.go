@@ -39,7 +39,7 @@ func (s *Scenario) Example(name string, edits ...string) *Example {
 }
 
 // Edit merges YAML into the input of the last step, and applies the Composition.
-// A null removes a field.
+// A null removes a field. An XR that is created afterwards gets the edited one.
 func (e *Example) Edit(edits ...string) {
 	e.s.t.Helper()
 	steps, _, err := unstructured.NestedSlice(e.composition.Object, "spec", "pipeline")
