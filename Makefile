@@ -65,6 +65,16 @@ tools: .bin/crossplane .bin/crossplane-core
 	@echo "Building controller-gen" >&2
 	@cd test/tools/generate && go build -o $(CURDIR)/$@ sigs.k8s.io/controller-tools/cmd/controller-gen && touch $(CURDIR)/$@
 
+# The last commit of format version 1. A scenario upgrades from its function.
+FORMAT_1 := 1fb600dac3887b2461a9e22940ad20bd70d688e0
+
+.bin/function-kyma-format-1:
+	@git cat-file -e '$(FORMAT_1)^{commit}' 2>/dev/null || \
+		{ echo "The upgrade scenario needs commit $(FORMAT_1), which is not here. In a shallow clone, run git fetch --unshallow" >&2; exit 1; }
+	@echo "Building $(notdir $@) from commit $(FORMAT_1)" >&2
+	@source=$$(mktemp -d) && trap 'rm -rf "$$source"' EXIT && git archive $(FORMAT_1) | tar -x -C "$$source" && \
+		go -C "$$source" build -buildvcs=false -ldflags "-X main.version=format-1" -o $(CURDIR)/$@ .
+
 .bin/cluster:
 	$(call conda,$(CLUSTER_PROGRAMS))
 
@@ -78,7 +88,7 @@ cluster-programs:
 CONTROL_PLANE := build tools .bin/provider-kubernetes .bin/function-go-templating cluster-programs
 
 ## e2e: scenarios on a real two-cluster control plane; RUN= picks some
-e2e: $(CONTROL_PLANE)
+e2e: $(CONTROL_PLANE) .bin/function-kyma-format-1
 	cd test && go test -tags e2e -count=1 -parallel 20 -timeout 30m -run '$(RUN)' -v ./e2e
 
 ## demo: leave that control plane up, with the CAP example applied

@@ -21,6 +21,8 @@ jobs:
     - uses: actions/checkout@v5
       with:
         persist-credentials: false
+        # make e2e builds the function of an earlier commit.
+        fetch-depth: 0
     - uses: actions/setup-go@v6
       with:
         go-version: "1.26"

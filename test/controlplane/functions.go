@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"syscall"
 
@@ -17,6 +18,10 @@ const (
 	FunctionKyma       = "function-kyma"
 	FunctionTemplating = "function-go-templating"
 )
+
+const format1Binary = "function-kyma-format-1"
+
+var kymaFlags = []string{"--debug", "--metrics-address="}
 
 // Both are paused, so that the package manager pulls and deploys nothing.
 const functionManifests = `
@@ -37,18 +42,22 @@ spec: {image: "example.org/local/%[1]s:v0.0.0", desiredState: Active, revision: 
 `
 
 func (p *Plane) startFunctions(ctx context.Context) error {
-	p.functionAddress = loopback(freePort())
+	p.functionAddresses = map[string]string{}
 	return errors.Join(
-		p.startFunction(ctx, FunctionKyma, p.functionAddress, "--debug", "--metrics-address="),
-		p.startFunction(ctx, FunctionTemplating, loopback(freePort())),
+		p.startFunction(ctx, FunctionKyma, FunctionKyma, kymaFlags...),
+		p.startFunction(ctx, FunctionTemplating, FunctionTemplating),
 	)
 }
 
-func (p *Plane) startFunction(ctx context.Context, name, address string, args ...string) error {
-	args = append(args, "--address="+address, "--tls-certs-dir="+p.stateDir)
-	if err := p.spawn(command{name: name, binary: p.built(name), args: args}); err != nil {
+func (p *Plane) startFunction(ctx context.Context, name, binary string, flags ...string) error {
+	address := loopback(freePort())
+	args := append(slices.Clone(flags), "--address="+address, "--tls-certs-dir="+p.stateDir)
+	if err := p.spawn(command{name: name, binary: p.built(binary), args: args}); err != nil {
 		return err
 	}
+	p.mu.Lock()
+	p.functionAddresses[name] = address
+	p.mu.Unlock()
 	if err := p.ControlPlane.Apply(ctx, fmt.Sprintf(functionManifests, name)); err != nil {
 		return err
 	}
@@ -63,25 +72,47 @@ func (p *Plane) startFunction(ctx context.Context, name, address string, args ..
 	return p.awaitListener(ctx, name, address)
 }
 
-// RestartFunction ends function-kyma with SIGTERM and starts it again at the
-// same address. Reconciles of every XR wait or fail meanwhile.
-func (p *Plane) RestartFunction(ctx context.Context) error {
+// StartFormat1 registers a further Function, which runs function-kyma as it was at
+// format version 1. Only the Compositions that name it feel its RestartFunction.
+func (p *Plane) StartFormat1(ctx context.Context, name string) error {
+	if err := p.startFunction(ctx, name, format1Binary, kymaFlags...); err != nil {
+		return fmt.Errorf("cannot run %s, which make e2e builds: %w", format1Binary, err)
+	}
+	return nil
+}
+
+// RestartFunction ends a Function's process with SIGTERM and starts today's
+// function-kyma at the same address. Reconciles that call it wait or fail meanwhile.
+func (p *Plane) RestartFunction(ctx context.Context, name string) error {
 	p.restarting.Lock()
 	defer p.restarting.Unlock()
 
 	p.mu.Lock()
-	i := slices.IndexFunc(p.processes, func(pr *process) bool { return pr.name == FunctionKyma })
+	i := slices.IndexFunc(p.processes, func(pr *process) bool { return pr.name == name })
 	if i < 0 {
 		p.mu.Unlock()
-		return errors.New("cannot restart the function: it is not running")
+		return fmt.Errorf("cannot restart %s: it is not running", name)
 	}
-	old := p.processes[i]
+	old, address := p.processes[i], p.functionAddresses[name]
 	p.processes = slices.Delete(p.processes, i, i+1)
 	p.mu.Unlock()
 
 	old.stop(syscall.SIGTERM)
-	if err := p.spawn(old.command); err != nil {
+	if err := p.spawn(command{name: name, binary: p.built(FunctionKyma), args: old.args}); err != nil {
 		return err
 	}
-	return p.awaitListener(ctx, FunctionKyma, p.functionAddress)
+	return p.awaitListener(ctx, name, address)
+}
+
+// FunctionLogs returns the log of each Function that runs some release of function-kyma.
+func (p *Plane) FunctionLogs() []string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var logs []string
+	for _, name := range slices.Sorted(maps.Keys(p.functionAddresses)) {
+		if name != FunctionTemplating {
+			logs = append(logs, p.LogFile(name))
+		}
+	}
+	return logs
 }

@@ -35,13 +35,13 @@ type Plane struct {
 
 	stateDir        string
 	authority, leaf *keyPair
-	functionAddress string
 	stopStandIns    func()
 
-	restarting sync.Mutex
-	mu         sync.Mutex
-	processes  []*process
-	standInErr error
+	restarting        sync.Mutex
+	mu                sync.Mutex
+	processes         []*process
+	functionAddresses map[string]string
+	standInErr        error
 }
 
 // Start returns once both clusters are ready for XRs. Call Isolate before it.

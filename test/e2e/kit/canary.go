@@ -38,7 +38,7 @@ func (s *Scenario) Leaks() []string {
 	return places
 }
 
-// sweep fails if a credential is in the function's log, or is or was in any
+// sweep fails if a credential is in a log of the function, or is or was in any
 // object but a Secret. Events are objects.
 func sweep(ctx context.Context) error {
 	places, err := leaks(ctx, func(text []byte) bool {
@@ -48,13 +48,15 @@ func sweep(ctx context.Context) error {
 		}
 		return !exempt
 	})
-	log, number := plane.LogFile(controlplane.FunctionKyma), 0
-	err = errors.Join(err, controlplane.ScanLog(log, func(line []byte) error {
-		if number++; hasCanary(line) {
-			places = append(places, fmt.Sprintf("%s:%d", log, number))
-		}
-		return nil
-	}))
+	for _, log := range plane.FunctionLogs() {
+		number := 0
+		err = errors.Join(err, controlplane.ScanLog(log, func(line []byte) error {
+			if number++; hasCanary(line) {
+				places = append(places, fmt.Sprintf("%s:%d", log, number))
+			}
+			return nil
+		}))
+	}
 	if len(places) > 0 {
 		return errors.Join(err, fmt.Errorf("credentials leaked into:\n  %s", strings.Join(places, "\n  ")))
 	}

@@ -45,6 +45,7 @@ func (e *Example) Edit(edits ...string) {
 	steps, _, err := unstructured.NestedSlice(e.composition.Object, "spec", "pipeline")
 	e.s.must(err)
 	last, _ := steps[len(steps)-1].(map[string]any)
+	last["functionRef"] = map[string]any{"name": e.s.function}
 	for _, edit := range edits {
 		last["input"] = e.merge(last["input"], edit)
 	}

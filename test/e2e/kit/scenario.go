@@ -1,12 +1,9 @@
 package kit
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"path"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -31,6 +28,8 @@ type Scenario struct {
 
 	t       *testing.T
 	applied []*Resource
+	// function is the name of the Function that the scenario's examples call.
+	function string
 }
 
 var (
@@ -54,7 +53,7 @@ func New(t *testing.T) *Scenario {
 func NewAlone(t *testing.T) *Scenario {
 	t.Helper()
 	name := notInLabel.ReplaceAllString(strings.ToLower(strings.TrimPrefix(t.Name(), "Test")), "")
-	s := &Scenario{Namespace: fmt.Sprintf("s%03d-%.16s", scenarios.Add(1), name), BTP: plane.BTP, Timeout: 4 * time.Minute, t: t}
+	s := &Scenario{Namespace: fmt.Sprintf("s%03d-%.16s", scenarios.Add(1), name), BTP: plane.BTP, Timeout: 4 * time.Minute, t: t, function: controlplane.FunctionKyma}
 	s.ControlPlane = &Cluster{Cluster: plane.ControlPlane, s: s, kube: plane.ControlPlane.Client}
 	s.Kyma = &Cluster{Cluster: plane.Kyma, s: s, kube: plane.Kyma.Client}
 	s.AddNamespace("$NS")
@@ -105,26 +104,6 @@ func (s *Scenario) Expand(text string) string { return strings.ReplaceAll(text, 
 
 // Record returns the calls that reached BTP for the scenario's namespace.
 func (s *Scenario) Record() standin.Record { return s.BTP.Record().In(s.Namespace) }
-
-// RestartFunction restarts function-kyma, which all scenarios feel.
-func (s *Scenario) RestartFunction() {
-	s.t.Helper()
-	s.must(plane.RestartFunction(s.t.Context()))
-}
-
-// FunctionCalls counts the lines of function-kyma's debug log that name the XR.
-// The function writes one for each call.
-func (s *Scenario) FunctionCalls(xr *Resource) int {
-	s.t.Helper()
-	calls, name := 0, []byte(strconv.Quote(xr.Kind+" "+path.Join(xr.Namespace, xr.Name)))
-	s.must(controlplane.ScanLog(plane.LogFile(controlplane.FunctionKyma), func(line []byte) error {
-		if bytes.Contains(line, name) {
-			calls++
-		}
-		return nil
-	}))
-	return calls
-}
 
 func (s *Scenario) must(err error) {
 	s.t.Helper()

@@ -1,0 +1,38 @@
+package kit
+
+import (
+	"bytes"
+	"path"
+	"strconv"
+
+	"github.com/functionkyma/function-kyma/test/controlplane"
+)
+
+// UseFormat1 gives the scenario a Function of its own, which runs function-kyma as
+// it was at format version 1 until RestartFunction. Call it before Example.
+func (s *Scenario) UseFormat1() {
+	s.t.Helper()
+	s.function = controlplane.FunctionKyma + "-" + s.Namespace
+	s.must(plane.StartFormat1(s.t.Context(), s.function))
+}
+
+// RestartFunction replaces the function's process with one of today's function-kyma.
+// All scenarios feel that, unless this one has called UseFormat1.
+func (s *Scenario) RestartFunction() {
+	s.t.Helper()
+	s.must(plane.RestartFunction(s.t.Context(), s.function))
+}
+
+// FunctionCalls counts the lines of function-kyma's debug log that name the XR.
+// The function writes one for each call.
+func (s *Scenario) FunctionCalls(xr *Resource) int {
+	s.t.Helper()
+	calls, name := 0, []byte(strconv.Quote(xr.Kind+" "+path.Join(xr.Namespace, xr.Name)))
+	s.must(controlplane.ScanLog(plane.LogFile(s.function), func(line []byte) error {
+		if bytes.Contains(line, name) {
+			calls++
+		}
+		return nil
+	}))
+	return calls
+}
