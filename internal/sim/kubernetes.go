@@ -5,19 +5,17 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-var ownerMark = regexp.MustCompile(`^owner\.`)
-
 // provide lets each controller take one step.
 func (w *World) provide() {
 	for _, c := range w.Clusters() {
-		for _, o := range c.All("") {
+		for _, k := range c.keys("") {
+			o := c.Objects[k]
 			switch group, _, _ := strings.Cut(o.Text("apiVersion"), "/"); {
-			case w.Stalled[o.Key()]:
+			case o == nil || w.Stalled[k]:
 			case o.Text("kind") == "Object":
 				w.object(o)
 			case o.Text("kind") == "InstanceMapping":
@@ -25,7 +23,7 @@ func (w *World) provide() {
 			case group == "services.cloud.sap.com":
 				w.service(c, o)
 			case o.deleting():
-				delete(c.Objects, o.Key())
+				delete(c.Objects, k)
 			}
 		}
 	}
@@ -83,13 +81,13 @@ func (w *World) sync(o Object, c *Cluster) error {
 	case live == nil && c.NoNamespace != "" && manifest.Text("metadata.namespace") == c.NoNamespace:
 		return fmt.Errorf("create failed: cannot create object: namespaces %q not found", c.NoNamespace)
 	case live == nil:
-		o.Set("status.atProvider.manifest", c.apply(manifest))
+		o.Set("status.atProvider.manifest", c.apply(manifest.Copy()))
 		o.SetCondition("Ready", false, "Creating", "")
 		return nil
 	case manages:
-		live = c.apply(manifest)
+		live = c.apply(manifest.Copy())
 	}
-	o.Set("status.atProvider.manifest", live)
+	o.update("status.atProvider.manifest", map[string]any(live))
 	if o.Text("spec.readiness.policy") != "DeriveFromObject" || live.Condition("Ready").Text("status") == "True" {
 		o.SetCondition("Ready", true, "Available", "")
 	}
@@ -98,7 +96,7 @@ func (w *World) sync(o Object, c *Cluster) error {
 
 func (w *World) publish(o Object, c *Cluster) error {
 	const failed = "observe failed: cannot get connection details: "
-	secret := connectionSecret(o)
+	data := Object{}
 	for _, d := range o.List("spec.connectionDetails") {
 		source, path := c.Objects[key(d.Text("kind"), d.Text("namespace"), d.Text("name"))], d.Text("fieldPath")
 		if source == nil {
@@ -111,9 +109,13 @@ func (w *World) publish(o Object, c *Cluster) error {
 		if strings.HasPrefix(path, "data") {
 			value = must(base64.StdEncoding.DecodeString(string(value)))
 		}
-		secret.Set("data["+d.Text("toConnectionSecretKey")+"]", value)
+		data[d.Text("toConnectionSecretKey")] = base64.StdEncoding.EncodeToString(value)
 	}
-	if secret.Text("metadata.name") != "" {
+	if o.Text("spec.writeConnectionSecretToRef.name") != "" {
+		secret := connectionSecret(o)
+		if len(data) > 0 {
+			secret.Set("data", data)
+		}
 		w.Plane.Put(secret)
 	}
 	return nil

@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/crossplane/crossplane-runtime/v2/pkg/fieldpath"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -60,7 +60,17 @@ func must[T any](v T, err error) T {
 
 // Get returns the value at a field path, or nil.
 func (o Object) Get(path string) any {
-	v, _ := fieldpath.Pave(o).GetValue(path)
+	var v any = map[string]any(o)
+	for path != "" && v != nil {
+		field, index, rest := cutPath(path)
+		if list, _ := v.([]any); index >= 0 && index < len(list) {
+			v = list[index]
+		} else {
+			m, _ := v.(map[string]any)
+			v = m[field]
+		}
+		path = rest
+	}
 	return v
 }
 
@@ -95,7 +105,21 @@ func (o Object) Set(path string, v any) {
 		}
 		return
 	}
-	must(0, fieldpath.Pave(o).SetValue(path, v))
+	for {
+		field, _, rest := cutPath(path)
+		if rest == "" {
+			o[field] = stored(v)
+			return
+		}
+		if _, index, _ := cutPath(rest); index >= 0 {
+			must(0, fieldpath.Pave(o).SetValue(path, v))
+			return
+		}
+		if o[field] == nil {
+			o[field] = map[string]any{}
+		}
+		o, path = o[field].(map[string]any), rest
+	}
 }
 
 // Copy returns a deep copy.
@@ -106,7 +130,8 @@ func (o Object) Struct() *structpb.Struct { return must(structpb.NewStruct(o)) }
 
 // Key names the object as "Kind name" or "Kind namespace/name".
 func (o Object) Key() string {
-	return key(o.Text("kind"), o.Text("metadata.namespace"), o.Text("metadata.name"))
+	metadata := o.Map("metadata")
+	return key(o.Text("kind"), metadata.Text("namespace"), metadata.Text("name"))
 }
 
 func key(kind, namespace, name string) string {
@@ -118,8 +143,9 @@ func key(kind, namespace, name string) string {
 
 // Condition returns the status condition of that type, or nil.
 func (o Object) Condition(conditionType string) Object {
-	for _, c := range o.List("status.conditions") {
-		if c.Text("type") == conditionType {
+	all, _ := o.Get("status.conditions").([]any)
+	for _, item := range all {
+		if c, _ := item.(map[string]any); c["type"] == conditionType {
 			return c
 		}
 	}
@@ -136,12 +162,13 @@ func (o Object) SetCondition(conditionType string, holds bool, reason, message s
 		c["message"] = message
 	}
 	c.Set("observedGeneration", o.Get("metadata.generation"))
-	all := o.List("status.conditions")
-	i := slices.IndexFunc(all, func(c Object) bool { return c.Text("type") == conditionType })
-	if i < 0 {
-		i = len(all)
+	if old := o.Condition(conditionType); old != nil {
+		clear(old)
+		maps.Copy(old, c)
+		return
 	}
-	o.Set(fmt.Sprintf("status.conditions[%d]", i), c)
+	all, _ := o.Get("status.conditions").([]any)
+	o.Set("status.conditions", append(all, c))
 }
 
 // Data decodes a Secret's data.
@@ -164,7 +191,12 @@ func Secret(namespace, name string, data map[string]string) Object {
 
 func (o Object) deleting() bool { return o.Get("metadata.deletionTimestamp") != nil }
 
-func same(a, b any) bool { return bytes.Equal(must(json.Marshal(a)), must(json.Marshal(b))) }
+// update is Set for a value that seldom changes.
+func (o Object) update(path string, v any) {
+	if !same(o.Get(path), v) {
+		o.Set(path, v)
+	}
+}
 
 // guid derives an ID from text, so that every run has the same IDs.
 func guid(text ...any) string {
@@ -180,6 +212,19 @@ type Cluster struct {
 	Failure string
 	// NoNamespace, if set, is a namespace in which it can create nothing.
 	NoNamespace string
+
+	// views has each object as a function last got it, and seen as Changes did.
+	views, seen map[string]*structpb.Struct
+}
+
+// view returns the stored object of that key as a function gets it.
+func (c *Cluster) view(k string, o Object) *structpb.Struct {
+	if c.views == nil {
+		c.views = map[string]*structpb.Struct{}
+	}
+	s := refreshed(c.views[k], o)
+	c.views[k] = s
+	return s
 }
 
 // Put stores an object as it is, but for a UID and a Secret's stringData.
@@ -199,37 +244,45 @@ func (c *Cluster) Put(o Object) Object {
 // All returns the objects of a kind, or all for "", sorted by key.
 func (c *Cluster) All(kind string) []Object {
 	var all []Object
-	for _, k := range slices.Sorted(maps.Keys(c.Objects)) {
-		if o := c.Objects[k]; kind == "" || o.Text("kind") == kind {
-			all = append(all, o)
-		}
+	for _, k := range c.keys(kind) {
+		all = append(all, c.Objects[k])
 	}
 	return all
 }
 
+func (c *Cluster) keys(kind string) []string {
+	var keys []string
+	for k := range c.Objects {
+		if kind == "" || strings.HasPrefix(k, kind) && k[len(kind)] == ' ' {
+			keys = append(keys, k)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
 // apply is server-side apply for an object that has one manager. The owner
-// marks of other managers stay.
+// marks of other managers stay. It may change the manifest.
 func (c *Cluster) apply(manifest Object) Object {
-	manifest = manifest.Copy()
 	admit(manifest)
-	stored := c.Objects[manifest.Key()]
-	if stored == nil {
+	live := c.Objects[manifest.Key()]
+	if live == nil {
 		manifest.Set("metadata.generation", 1)
 		return c.Put(manifest)
 	}
-	if !same(stored["spec"], manifest["spec"]) {
-		generation, _ := stored.Get("metadata.generation").(int64)
-		stored.Set("metadata.generation", generation+1)
+	if !same(live["spec"], manifest["spec"]) {
+		generation, _ := live.Get("metadata.generation").(int64)
+		live.Set("metadata.generation", generation+1)
 	}
-	for name, mark := range stored.Map("metadata.annotations") {
-		if ownerMark.MatchString(name) && manifest.Get("metadata.annotations["+name+"]") == nil {
+	for name, mark := range live.Map("metadata.annotations") {
+		if strings.HasPrefix(name, "owner.") && manifest.Get("metadata.annotations["+name+"]") == nil {
 			manifest.Set("metadata.annotations["+name+"]", mark)
 		}
 	}
 	for _, path := range []string{"apiVersion", "spec", "data", "binaryData", "type", "metadata.labels", "metadata.annotations", "metadata.ownerReferences"} {
-		stored.Set(path, manifest.Get(path))
+		live.update(path, manifest.Get(path))
 	}
-	return stored
+	return live
 }
 
 func (c *Cluster) delete(o Object) { o.Set("metadata.deletionTimestamp", "2026-01-01T00:00:00Z") }

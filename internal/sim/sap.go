@@ -22,7 +22,7 @@ func admit(o Object) {
 }
 
 // Install stores a manifest as a person's kubectl apply would.
-func (c *Cluster) Install(manifest Object) Object { return c.apply(manifest) }
+func (c *Cluster) Install(manifest Object) Object { return c.apply(manifest.Copy()) }
 
 func (w *World) record(verb, what string) { w.Record = append(w.Record, verb+" "+what) }
 

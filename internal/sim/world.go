@@ -134,12 +134,12 @@ func (w *World) Round() error {
 
 // Settle plays rounds until one changes nothing.
 func (w *World) Settle() error {
+	w.Changes()
 	for range maxRounds {
-		before := w.snapshot()
 		if err := w.Round(); err != nil {
 			return err
 		}
-		if same(before, w.snapshot()) {
+		if written, removed := w.Changes(); len(written)+removed == 0 {
 			return nil
 		}
 	}
@@ -157,12 +157,22 @@ func (w *World) Clusters() []*Cluster {
 	return all
 }
 
-func (w *World) snapshot() string {
-	var all [][]Object
+// Changes returns the objects that are new or different since its last call,
+// in no order, and the number of those that are gone.
+func (w *World) Changes() (written []Object, removed int) {
 	for _, c := range w.Clusters() {
-		all = append(all, c.All(""))
+		if c.seen == nil {
+			c.seen = map[string]*structpb.Struct{}
+		}
+		for k, o := range c.Objects {
+			if s := c.view(k, o); s != c.seen[k] {
+				c.seen[k], written = s, append(written, o)
+			}
+		}
+		removed += len(c.seen) - len(c.Objects)
+		maps.DeleteFunc(c.seen, func(k string, _ *structpb.Struct) bool { return c.Objects[k] == nil })
 	}
-	return guid(all)
+	return written, removed
 }
 
 // Composed returns the XR's composed resources, by the composition resource name
@@ -203,10 +213,14 @@ func (x *XR) Why() (reason, message string) {
 // Reconcile runs the pipeline and applies its result. A fatal result is no
 // error: it changes nothing but the conditions.
 func (x *XR) Reconcile() error {
+	plane, composed := x.world.Plane, x.Composed()
 	observed := &fnv1.State{Composite: &fnv1.Resource{Resource: x.Object.Struct()}, Resources: map[string]*fnv1.Resource{}}
-	for name, o := range x.Composed() {
-		observed.Resources[name] = &fnv1.Resource{Resource: o.Struct()}
-		if secret := x.world.Plane.Objects[connectionSecret(o).Key()]; secret != nil {
+	for name, o := range composed {
+		observed.Resources[name] = &fnv1.Resource{Resource: plane.view(o.Key(), o)}
+		if o.Get("spec.writeConnectionSecretToRef") == nil {
+			continue
+		}
+		if secret := plane.Objects[connectionSecret(o).Key()]; secret != nil {
 			observed.Resources[name].ConnectionDetails = secret.Data()
 		}
 	}
@@ -233,7 +247,7 @@ func (x *XR) Reconcile() error {
 	if fatal {
 		return nil
 	}
-	return x.apply(x.Response.GetDesired())
+	return x.apply(composed, x.Response.GetDesired())
 }
 
 // Fatal returns the message of a response's fatal result, or "".
@@ -280,14 +294,14 @@ func (w *World) fetch(s *fnv1.ResourceSelector) *fnv1.Resources {
 			matches = matches && o.Map("metadata.labels")[k] == v
 		}
 		if matches {
-			found.Items = append(found.Items, &fnv1.Resource{Resource: o.Struct()})
+			found.Items = append(found.Items, &fnv1.Resource{Resource: w.Plane.view(o.Key(), o)})
 		}
 	}
 	return found
 }
 
-func (x *XR) apply(desired *fnv1.State) error {
-	plane, composed := x.world.Plane, x.Composed()
+func (x *XR) apply(composed map[string]Object, desired *fnv1.State) error {
+	plane := x.world.Plane
 	for _, name := range slices.Sorted(maps.Keys(composed)) {
 		if desired.GetResources()[name] != nil {
 			continue
@@ -337,7 +351,8 @@ func (x *XR) render(name string, body *structpb.Struct, observed Object) (Object
 	}
 	o.Set(ResourceName, name)
 	o.Set("metadata.labels[crossplane.io/composite]", x.Object.Text("metadata.name"))
-	o.Set(fmt.Sprintf("metadata.ownerReferences[%d]", len(o.List("metadata.ownerReferences"))), Object{
+	owners, _ := o.Get("metadata.ownerReferences").([]any)
+	o.Map("metadata")["ownerReferences"] = append(owners, map[string]any{
 		"apiVersion": x.Object["apiVersion"], "kind": x.Object["kind"], "controller": true,
 		"name": x.Object.Text("metadata.name"), "uid": x.Object.Text("metadata.uid"),
 	})
