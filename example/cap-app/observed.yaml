@@ -9,6 +9,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: 6dql4tkrz2xtthz6hg2nhml7
   name: shop-binding-admin-d6dwyiubfe
   uid: 1322e64f-0878-e64e-dc9d-2fd372b067f9
@@ -586,6 +587,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
   name: shop-credentials-of-mapping-db-ysqpdomm65-okzx5uw26v
   namespace: crossplane-system
   uid: 60472d4e-6bdd-e8d9-2b40-3a7d0ec5ed13
@@ -601,6 +603,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: c6lz4bjyoqdoyipizlw26do4
   name: shop-instance-admin-t35r6gmuxk
   uid: 227c73c6-8c6f-571e-8e53-f2dc2d1fa0ac
@@ -684,6 +687,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: skskl5rcioxdhkiofkcj474d
   name: shop-instance-db-jx2ieit4tu
   uid: 0296632d-2686-e4a8-dde8-5eb2d1dd6b38
@@ -771,6 +775,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: bb5cdujeycweirvrkvavhdoa
   name: shop-instance-destination-cr4zyihzgz
   uid: 3253598e-3a96-ffd6-00f3-e7068284f6a5
@@ -850,6 +855,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: ipgqpyw2q4g5zvqqmwjavxt5
   name: shop-instance-hdi-aikscln6mo
   uid: 0c51b386-32e1-2b4d-035c-2ebcc31180eb
@@ -981,6 +987,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: g5kpkqa76kuks4kul4x4dl6i
   name: shop-instance-xsuaa-ecf252tyit
   uid: fde05547-3fc8-4ed9-f739-f451194ec99f
@@ -1073,6 +1080,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/mapping: 5m4z4peqvah2ou2rhidrxzlb
   name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
   uid: 6f032ca6-2dab-d801-68d6-e91c4078283f

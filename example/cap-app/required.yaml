@@ -8,6 +8,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/mapping: 5m4z4peqvah2ou2rhidrxzlb
   name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
   uid: 6f032ca6-2dab-d801-68d6-e91c4078283f

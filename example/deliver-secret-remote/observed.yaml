@@ -9,6 +9,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: ybl6bteef4gehweeik5ia3bu
   name: blog-binding-db-pplatekpfk
   uid: 03fae03d-bdd1-7e64-cebe-95b99a18830a
@@ -390,6 +391,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: z3xkshw54gic45x7ugt3u675
   name: blog-instance-db-tsywfamulc
   uid: 319d0a03-0a4a-04ef-1bbe-c55533e311cb

@@ -9,6 +9,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: ujfjus2zddxo4zfrwfqb72c7
   name: blog-binding-db-f6ccvrimt4
   uid: 0494d505-ba85-d2d1-e6c0-a81b44d59b90
@@ -201,6 +202,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
   name: blog-db
   namespace: blog
   uid: bd6bf477-9966-6747-6a1c-42a42e262c4e
@@ -242,6 +244,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: vaxezectaac44bzkgdi2ldge
   name: blog-instance-db-y6i524pyo7
   uid: d94ab823-c163-9fd4-0fa9-98e20e8132a6

@@ -9,6 +9,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: yp542jmwctkjajl2kmnib3wh
   name: blog-binding-db-jr4z2qzaly
   uid: 49bd9326-bb09-9714-7512-727422a089a8
@@ -247,6 +248,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: ougrgmklg45ihxk3d6whjlip
   name: blog-instance-db-k3c3ngeovd
   uid: 6c04aa7c-e0bd-ff20-2e48-99d31ee981eb

@@ -9,6 +9,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: y6fliue5q4bnx3pibbdk4pay
   name: blog-binding-db-ejm6y2b3x5
   uid: 535b5ff2-d1b0-fd77-159a-7b177b67b7ee
@@ -198,6 +199,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: blog
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: wjfkbfqj2ncfflotnofxfmuj
   name: blog-instance-db-vqearmvubg
   uid: d59e1e89-8381-0aed-63ba-d1fd532905fc

@@ -136,6 +136,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: billing
+    crossplane.io/in-use: "true"
   name: billing-credentials-of-mapping-central-arcqppi7ou-i3ckdrvvio
   namespace: crossplane-system
   uid: 75dd5566-7308-bad5-cfa9-4dcfa4d3398e

@@ -39,6 +39,8 @@ status:
 apiVersion: environment.btp.sap.crossplane.io/v1alpha1
 kind: KymaEnvironmentBinding
 metadata:
+  labels:
+    crossplane.io/in-use: "true"
   name: production
   uid: 9c3e0c1b-f48a-39c5-4d20-2c207e03bbd3
 spec:
@@ -62,6 +64,8 @@ data:
   kubeconfig: dG9rZW46IG5vdC1hLXJlYWwtc2VjcmV0
 kind: Secret
 metadata:
+  labels:
+    crossplane.io/in-use: "true"
   name: production-kubeconfig
   namespace: crossplane-system
   uid: 6c88b142-70f9-a693-b272-ad7c03bf05c5

@@ -9,6 +9,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: stock
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: n7ufxdmxaql34zski3qw4bfu
   name: stock-binding-admin-ccfbepggbv
   namespace: warehouse
@@ -362,6 +363,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    crossplane.io/in-use: "true"
   name: stock-credentials-of-mapping-db-dwvoaowzr3-kvxmfdpnym
   namespace: warehouse
   uid: 1ec042a7-e81b-9c0b-68df-523826b7a339
@@ -377,6 +379,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: stock
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: nzuqcki57xu4llfeovkge5fm
   name: stock-instance-admin-hsqporkeld
   namespace: warehouse
@@ -486,6 +489,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: stock
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: w2ibptlkcb5nagvpuk2zngpu
   name: stock-instance-db-xghlh4gd4h
   namespace: warehouse
@@ -602,6 +606,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: stock
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: 5niv5bc4a6hr247noff6w62n
   name: stock-instance-hdi-uzizuvhtic
   namespace: warehouse
@@ -736,6 +741,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    crossplane.io/in-use: "true"
   name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
   namespace: warehouse
   uid: 83c403d9-f139-9080-059f-e975898a42ba
@@ -924,6 +930,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    crossplane.io/in-use: "true"
   name: stock-provider-config-control-plane-724m3zm5u4
   namespace: warehouse
   uid: 574d1467-7b93-299e-71b4-d7c8e2b7a9a2
@@ -940,6 +947,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    crossplane.io/in-use: "true"
   name: stock-provider-config-sotkn44czd-76nko7mgoj
   namespace: warehouse
   uid: 52fd622a-2ccb-58a2-3c33-22071bd800a9

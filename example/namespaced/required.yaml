@@ -37,6 +37,8 @@ data:
   kubeconfig: dG9rZW46IG5vdC1hLXJlYWwtc2VjcmV0
 kind: Secret
 metadata:
+  labels:
+    crossplane.io/in-use: "true"
   name: kyma-kubeconfig
   namespace: warehouse
   uid: c7a3fe0e-5255-b424-3398-ca0e383a9219

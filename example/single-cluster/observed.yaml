@@ -9,6 +9,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    crossplane.io/in-use: "true"
   name: admin
   namespace: orders
   uid: b71e011b-14ca-b3d9-e14f-f4d2c17e7840
@@ -130,6 +131,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    crossplane.io/in-use: "true"
   name: orders-credentials-of-mapping-db-xpyua6gdi6-nbwhscgw2i
   namespace: crossplane-system
   uid: 9c53780f-f738-0e06-c0b6-7431cfcf5bf6
@@ -145,6 +147,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    crossplane.io/in-use: "true"
   name: admin
   namespace: orders
   uid: 121c6052-d8c7-e999-8b22-b7487951f457
@@ -182,6 +185,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    crossplane.io/in-use: "true"
   name: orders-db
   namespace: orders
   ownerReferences:
@@ -226,6 +230,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    crossplane.io/in-use: "true"
   name: hdi
   namespace: orders
   uid: 571a50c7-67c0-cf2e-2881-0cf4192b2874
@@ -313,6 +318,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/mapping: xpk7kbshp3h5k4muivrixuqo
   name: orders-mapping-db-fq7behdjy5-ypjhce2stx
   uid: f309824c-b084-948b-31a5-424503b7c4a2

@@ -17,6 +17,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/mapping: xpk7kbshp3h5k4muivrixuqo
   name: orders-mapping-db-fq7behdjy5-ypjhce2stx
   uid: f309824c-b084-948b-31a5-424503b7c4a2
@@ -84,6 +85,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    crossplane.io/in-use: "true"
   name: admin
   namespace: orders
   uid: b71e011b-14ca-b3d9-e14f-f4d2c17e7840

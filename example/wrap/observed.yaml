@@ -118,6 +118,7 @@ metadata:
   generation: 2
   labels:
     crossplane.io/composite: portal
+    crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: g5rsx5irtcm454cfmc6oevg6
   name: portal-destination-7wrekboq43
   uid: a795e137-e282-dbed-8ba9-f7ed9cea7ff4

@@ -9,8 +9,9 @@ import (
 	"strings"
 )
 
-// provide lets each controller take one step.
-func (w *World) provide() {
+// Act lets each controller but that of the XRs take one step.
+func (w *World) Act() {
+	w.collect()
 	for _, c := range w.Clusters() {
 		for _, k := range c.keys("") {
 			o := c.Objects[k]
@@ -20,9 +21,11 @@ func (w *World) provide() {
 				w.object(o)
 			case o.Text("kind") == "InstanceMapping":
 				w.mapping(o)
+			case group == "protection.crossplane.io":
+				w.usage(o)
 			case group == "services.cloud.sap.com":
 				w.service(c, o)
-			case o.deleting():
+			case o.Deleting() && (o.Text("kind") != "ProviderConfig" || !w.configInUse(k)):
 				delete(c.Objects, k)
 			}
 		}
@@ -34,9 +37,33 @@ func connectionSecret(o Object) Object {
 	return Secret(cmp.Or(ref.Text("namespace"), o.Text("metadata.namespace")), ref.Text("name"), nil)
 }
 
-func (w *World) clusterOf(o Object) *Cluster {
-	name := o.Text("spec.providerConfigRef.name")
-	config := w.Plane.Objects[key("ProviderConfig", o.Text("metadata.namespace"), name)]
+func providerConfigKey(o Object) string {
+	return key("ProviderConfig", o.Text("metadata.namespace"), o.Text("spec.providerConfigRef.name"))
+}
+
+// connectFailure says why an Object has no connection, or returns "". A
+// ProviderConfig that no XR has ever desired is taken to exist.
+func (w *World) connectFailure(o Object) string {
+	k := providerConfigKey(o)
+	if w.Plane.Objects[k] == nil && w.desiredConfigs[k] {
+		return fmt.Sprintf("connect failed: cannot get provider config: %s not found", k)
+	}
+	ref := w.Plane.Objects[k].Map("spec.credentials.secretRef")
+	if ref != nil && w.Plane.Objects[key("Secret", ref.Text("namespace"), ref.Text("name"))] == nil {
+		return fmt.Sprintf("connect failed: cannot get credentials secret: Secret %q not found", ref.Text("name"))
+	}
+	return ""
+}
+
+// configInUse stands for the finalizer that provider-kubernetes keeps on a
+// ProviderConfig while an Object names it.
+func (w *World) configInUse(k string) bool {
+	return slices.ContainsFunc(w.Plane.All("Object"), func(o Object) bool { return providerConfigKey(o) == k })
+}
+
+// ClusterOf returns the cluster that a provider-kubernetes Object reaches.
+func (w *World) ClusterOf(o Object) *Cluster {
+	name, config := o.Text("spec.providerConfigRef.name"), w.Plane.Objects[providerConfigKey(o)]
 	if config.Text("spec.credentials.source") == "InjectedIdentity" {
 		return w.Plane
 	}
@@ -48,34 +75,40 @@ func (w *World) clusterOf(o Object) *Cluster {
 
 // object is provider-kubernetes. As there, a failure changes only Synced.
 func (w *World) object(o Object) {
-	if err := w.sync(o, w.clusterOf(o)); err != nil {
+	if err := w.sync(o, w.ClusterOf(o)); err != nil {
 		o.SetCondition("Synced", false, "ReconcileError", err.Error())
 		return
 	}
 	o.SetCondition("Synced", true, "ReconcileSuccess", "")
 }
 
-func (w *World) sync(o Object, c *Cluster) error {
+// Policies reports whether a provider-kubernetes Object writes its target, and
+// whether it deletes the target when it is deleted itself.
+func Policies(o Object) (manages, deletes bool) {
 	policies, _ := o.Get("spec.managementPolicies").([]any)
 	if o.Text("spec.managementPolicy") == "ObserveCreateUpdate" {
 		policies = []any{"Observe", "Create", "Update"}
 	}
 	all := policies == nil || slices.Contains(policies, "*")
-	manages := all || slices.Contains(policies, "Create")
-	deletes := all && o.Text("spec.deletionPolicy") != "Orphan" || slices.Contains(policies, "Delete")
+	return all || slices.Contains(policies, "Create"), all && o.Text("spec.deletionPolicy") != "Orphan" || slices.Contains(policies, "Delete")
+}
+
+func (w *World) sync(o Object, c *Cluster) error {
+	manages, deletes := Policies(o)
 	manifest := o.Map("spec.forProvider.manifest")
-	live := c.Objects[manifest.Key()]
+	live, failure := c.Objects[manifest.Key()], cmp.Or(w.connectFailure(o), c.Failure)
+	// The provider adds its finalizer only once it has reached the cluster.
+	finalizer := o.Get("status.atProvider") != nil
 
 	switch {
-	case o.deleting() && (!deletes || live == nil && c.Failure == ""):
+	case o.Deleting() && (!deletes || !finalizer || live == nil && failure == ""):
 		delete(w.Plane.Objects, o.Key())
 		delete(w.Plane.Objects, connectionSecret(o).Key())
 		return nil
-	case c.Failure != "":
-		return errors.New(c.Failure)
-	case o.deleting():
-		c.delete(live)
-		return nil
+	case failure != "":
+		return errors.New(failure)
+	case o.Deleting():
+		return w.delete(c, live, background)
 	case live == nil && !manages:
 		return errors.New("observe failed: external resource does not exist")
 	case live == nil && c.NoNamespace != "" && manifest.Text("metadata.namespace") == c.NoNamespace:

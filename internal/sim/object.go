@@ -189,7 +189,8 @@ func Secret(namespace, name string, data map[string]string) Object {
 	return s
 }
 
-func (o Object) deleting() bool { return o.Get("metadata.deletionTimestamp") != nil }
+// Deleting reports whether the object's deletion has begun.
+func (o Object) Deleting() bool { return o.Get("metadata.deletionTimestamp") != nil }
 
 // update is Set for a value that seldom changes.
 func (o Object) update(path string, v any) {
@@ -262,7 +263,8 @@ func (c *Cluster) keys(kind string) []string {
 }
 
 // apply is server-side apply for an object that has one manager. The owner
-// marks of other managers stay. It may change the manifest.
+// marks of other managers stay, and so does what Crossplane notes for Usages.
+// It may change the manifest.
 func (c *Cluster) apply(manifest Object) Object {
 	admit(manifest)
 	live := c.Objects[manifest.Key()]
@@ -279,10 +281,14 @@ func (c *Cluster) apply(manifest Object) Object {
 			manifest.Set("metadata.annotations["+name+"]", mark)
 		}
 	}
+	if live.Get(InUse) != nil {
+		manifest.Set(InUse, live.Get(InUse))
+	}
+	if attempted(live) && manifest.Get(deletionAttempt) == nil {
+		manifest.Set(deletionAttempt, live.Get(deletionAttempt))
+	}
 	for _, path := range []string{"apiVersion", "spec", "data", "binaryData", "type", "metadata.labels", "metadata.annotations", "metadata.ownerReferences"} {
 		live.update(path, manifest.Get(path))
 	}
 	return live
 }
-
-func (c *Cluster) delete(o Object) { o.Set("metadata.deletionTimestamp", "2026-01-01T00:00:00Z") }

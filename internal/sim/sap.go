@@ -26,7 +26,8 @@ func (c *Cluster) Install(manifest Object) Object { return c.apply(manifest.Copy
 
 func (w *World) record(verb, what string) { w.Record = append(w.Record, verb+" "+what) }
 
-func instanceOf(c *Cluster, binding Object) Object {
+// InstanceOf returns the instance that a binding in the cluster names, or nil.
+func InstanceOf(c *Cluster, binding Object) Object {
 	namespace := cmp.Or(binding.Text("spec.serviceInstanceNamespace"), binding.Text("metadata.namespace"))
 	return c.Objects[key("ServiceInstance", namespace, binding.Text("spec.serviceInstanceName"))]
 }
@@ -40,10 +41,10 @@ func (w *World) service(c *Cluster, o Object) {
 	rejection := w.Rejections[o.Key()]
 
 	switch {
-	case o.deleting():
+	case o.Deleting():
 		w.deleteService(c, o)
 	case last.Text("status") == "True" && same(last["observedGeneration"], o.Get("metadata.generation")):
-	case isBinding && instanceOf(c, o).Text("status.ready") != "True":
+	case isBinding && InstanceOf(c, o).Text("status.ready") != "True":
 		o.SetCondition("Succeeded", false, "Blocked", "service instance is not ready")
 	case last == nil || last.Text("status") == "True":
 		o.SetCondition("Succeeded", false, operation+"InProgress", o.Text("kind")+" is being "+strings.ToLower(operation)+"d")
@@ -64,7 +65,7 @@ func (w *World) service(c *Cluster, o Object) {
 }
 
 func (w *World) deleteService(c *Cluster, o Object) {
-	if slices.ContainsFunc(c.All("ServiceBinding"), func(b Object) bool { return instanceOf(c, b).Key() == o.Key() }) {
+	if slices.ContainsFunc(c.All("ServiceBinding"), func(b Object) bool { return InstanceOf(c, b).Key() == o.Key() }) {
 		o.SetCondition("Succeeded", false, "DeleteFailed", "the instance has bindings")
 		return
 	}
@@ -98,7 +99,7 @@ func (w *World) Rotate(c *Cluster, binding Object) {
 
 // bind writes the Secret in the layout that the binding asks for.
 func (w *World) bind(c *Cluster, binding Object) {
-	instance, rotation := instanceOf(c, binding), w.rotations[binding.Key()]
+	instance, rotation := InstanceOf(c, binding), w.rotations[binding.Key()]
 	binding.Set("status.bindingID", guid("binding", binding.Text("metadata.uid"), rotation))
 	secret := fmt.Sprint(Canary, "-", rotation)
 	uaa := Object{"url": "https://uaa.example.org", "clientid": "client-of-" + binding.Text("metadata.name"), "clientsecret": secret}
@@ -127,20 +128,28 @@ func (w *World) bind(c *Cluster, binding Object) {
 	c.Put(Secret(binding.Text("metadata.namespace"), binding.Text("spec.secretName"), data))
 }
 
+// MappingOf names the mapping in HANA Cloud that an InstanceMapping stands for,
+// as the Record does.
+func MappingOf(o Object) string {
+	p := o.Map("spec.forProvider")
+	return "mapping " + p.Text("serviceInstanceID") + "/" + p.Text("primaryID") + "/" + p.Text("secondaryID")
+}
+
+// Mappings lists the mappings that HANA Cloud has, sorted.
+func (w *World) Mappings() []string { return slices.Sorted(maps.Keys(w.mapped)) }
+
 // mapping is provider-hana. Resources with the same IDs share one mapping.
 func (w *World) mapping(o Object) {
-	p := o.Map("spec.forProvider")
-	id := "mapping " + strings.Join([]string{p.Text("serviceInstanceID"), p.Text("primaryID"), p.Text("secondaryID")}, "/")
-	ref := p.Map("adminCredentialsSecretRef")
+	id, ref := MappingOf(o), o.Map("spec.forProvider.adminCredentialsSecretRef")
 	var admin Object
 	err := json.Unmarshal(w.Plane.Objects[key("Secret", ref.Text("namespace"), ref.Text("name"))].Data()[ref.Text("key")], &admin)
 
 	switch {
-	case o.deleting() && o.Text("spec.deletionPolicy") == "Orphan":
+	case o.Deleting() && o.Text("spec.deletionPolicy") == "Orphan":
 		delete(w.Plane.Objects, o.Key())
 	case err != nil || !strings.Contains(admin.Text("uaa.clientsecret"), Canary) || admin.Text("baseurl") == "":
 		o.SetCondition("Synced", false, "ReconcileError", "connect failed: cannot get admin credentials")
-	case o.deleting():
+	case o.Deleting():
 		w.record("delete", id)
 		delete(w.mapped, id)
 		delete(w.Plane.Objects, o.Key())

@@ -68,14 +68,26 @@ type World struct {
 	Rejections map[string]string
 	// Stalled holds the resources, by Key, on which no controller acts.
 	Stalled map[string]bool
+	// Unapplied, if set, picks the desired resources whose apply fails. As with
+	// an invalid one, Crossplane refers to them all the same, and applies the rest.
+	Unapplied func(Object) bool
+	// OnDelete, if set, is called just before the deletion of a resource begins.
+	OnDelete func(*Cluster, Object)
+	// Prefill gives a step's first call what it required in the last reconcile,
+	// as Crossplane does from 2.4. That saves calls, and so hides a function that
+	// needs too many.
+	Prefill bool
 
-	mapped    map[string]bool
-	rotations map[string]int
+	deletedXRs     map[string]bool // By UID.
+	desiredConfigs map[string]bool // ProviderConfigs, by Key.
+	mapped         map[string]bool
+	rotations      map[string]int
 }
 
 // New returns a World with two empty clusters.
 func New() *World {
 	w := &World{Others: map[string]*Cluster{}, Rejections: map[string]string{}, Stalled: map[string]bool{}, mapped: map[string]bool{}, rotations: map[string]int{}}
+	w.deletedXRs, w.desiredConfigs = map[string]bool{}, map[string]bool{}
 	w.Plane, w.Kyma = NewCluster("plane"), NewCluster("kyma")
 	return w
 }
@@ -103,11 +115,17 @@ type XR struct {
 
 	world *World
 	refs  map[string]string
+	// required has the requirements of each step in the last applied reconcile.
+	required map[int]*fnv1.Requirements
 }
 
 // Add adds an XR to the World.
 func (w *World) Add(xr Object, steps ...Step) *XR {
 	x := &XR{Object: w.Plane.Put(xr), Steps: steps, world: w, refs: map[string]string{}}
+	for w.deletedXRs[x.Object.Text("metadata.uid")] {
+		// It has the name of a deleted XR, and must not pass for that one.
+		x.Object.Set("metadata.uid", guid(x.Object.Text("metadata.uid")))
+	}
 	w.XRs = append(w.XRs, x)
 	return x
 }
@@ -128,7 +146,7 @@ func (w *World) Round() error {
 			return err
 		}
 	}
-	w.provide()
+	w.Act()
 	return nil
 }
 
@@ -228,14 +246,19 @@ func (x *XR) Reconcile() error {
 	x.Response = &fnv1.RunFunctionResponse{Desired: &fnv1.State{}, Context: x.Context.Struct()}
 	var conditions []*fnv1.Condition
 	fatal := false
-	for _, step := range x.Steps {
+	required := map[int]*fnv1.Requirements{}
+	for i, step := range x.Steps {
 		x.Request = &fnv1.RunFunctionRequest{Observed: observed, Desired: x.Response.GetDesired(), Context: x.Response.GetContext()}
 		if step.Input != nil {
 			x.Request.Input = step.Input.Struct()
 		}
+		if x.world.Prefill {
+			x.Request.RequiredResources = x.world.fetchAll(x.required[i], nil)
+		}
 		if err := x.call(step.Function); err != nil {
 			return err
 		}
+		required[i] = x.Response.GetRequirements()
 		conditions = append(conditions, x.Response.GetConditions()...)
 		if fatal = Fatal(x.Response) != ""; fatal {
 			break
@@ -247,7 +270,11 @@ func (x *XR) Reconcile() error {
 	if fatal {
 		return nil
 	}
-	return x.apply(composed, x.Response.GetDesired())
+	if err := x.apply(composed, x.Response.GetDesired()); err != nil {
+		return err
+	}
+	x.required = required
+	return nil
 }
 
 // Fatal returns the message of a response's fatal result, or "".
@@ -262,7 +289,8 @@ func Fatal(rsp *fnv1.RunFunctionResponse) string {
 
 func (x *XR) call(f Function) error {
 	var before *fnv1.Requirements
-	for range maxCalls {
+	prefilled := x.Request.GetRequiredResources()
+	for call := range maxCalls {
 		rsp, err := f(context.Background(), x.Request)
 		if err != nil {
 			return err
@@ -271,15 +299,31 @@ func (x *XR) call(f Function) error {
 			return nil
 		}
 		before = rsp.GetRequirements()
+		answers := x.world.fetchAll(before, prefilled)
+		if call == 0 && x.world.Prefill && maps.EqualFunc(prefilled, answers, sameAnswer) {
+			return nil
+		}
 		x.Request = &fnv1.RunFunctionRequest{
 			Observed: x.Request.GetObserved(), Desired: x.Request.GetDesired(), Input: x.Request.GetInput(), Context: rsp.GetContext(),
-			RequiredResources: map[string]*fnv1.Resources{},
-		}
-		for name, selector := range before.GetResources() {
-			x.Request.RequiredResources[name] = x.world.fetch(selector)
+			RequiredResources: answers,
 		}
 	}
 	return errors.New("the requirements never settle")
+}
+
+// sameAnswer can compare pointers, as a resource that is unchanged keeps its view.
+func sameAnswer(a, b *fnv1.Resources) bool {
+	return slices.EqualFunc(a.GetItems(), b.GetItems(), func(a, b *fnv1.Resource) bool { return a.GetResource() == b.GetResource() })
+}
+
+// fetchAll answers requirements. What was prefilled stays, required or not.
+func (w *World) fetchAll(r *fnv1.Requirements, prefilled map[string]*fnv1.Resources) map[string]*fnv1.Resources {
+	answers := map[string]*fnv1.Resources{}
+	maps.Copy(answers, prefilled)
+	for name, selector := range r.GetResources() {
+		answers[name] = w.fetch(selector)
+	}
+	return answers
 }
 
 func (w *World) fetch(s *fnv1.ResourceSelector) *fnv1.Resources {
@@ -306,10 +350,10 @@ func (x *XR) apply(composed map[string]Object, desired *fnv1.State) error {
 		if desired.GetResources()[name] != nil {
 			continue
 		}
-		if usage := x.world.usageOf(composed[name]); usage != nil {
-			return fmt.Errorf("cannot delete %s, which %s protects", name, usage.Key())
+		composed[name].Set(compositeLabel, nil)
+		if err := x.world.delete(plane, composed[name], foreground); err != nil {
+			return err
 		}
-		plane.delete(composed[name])
 	}
 
 	x.refs = map[string]string{}
@@ -321,7 +365,13 @@ func (x *XR) apply(composed map[string]Object, desired *fnv1.State) error {
 			return err
 		}
 		x.refs[name], ready = o.Key(), ready && r.GetReady() == fnv1.Ready_READY_TRUE
-		if stored := plane.Objects[o.Key()]; stored == nil || slices.Contains([]string{"", controller(o)}, controller(stored)) {
+		if o.Text("kind") == "ProviderConfig" {
+			x.world.desiredConfigs[x.refs[name]] = true
+		}
+		if x.world.Unapplied != nil && x.world.Unapplied(o) {
+			continue
+		}
+		if live := plane.Objects[x.refs[name]]; live == nil || slices.Contains([]string{"", controller(o)}, controller(live)) {
 			plane.apply(o)
 		}
 	}
@@ -350,25 +400,11 @@ func (x *XR) render(name string, body *structpb.Struct, observed Object) (Object
 		o.Set("metadata.namespace", namespace)
 	}
 	o.Set(ResourceName, name)
-	o.Set("metadata.labels[crossplane.io/composite]", x.Object.Text("metadata.name"))
+	o.Set(compositeLabel, x.Object.Text("metadata.name"))
 	owners, _ := o.Get("metadata.ownerReferences").([]any)
 	o.Map("metadata")["ownerReferences"] = append(owners, map[string]any{
 		"apiVersion": x.Object["apiVersion"], "kind": x.Object["kind"], "controller": true,
 		"name": x.Object.Text("metadata.name"), "uid": x.Object.Text("metadata.uid"),
 	})
 	return o, nil
-}
-
-// usageOf returns a Usage that protects o, or nil.
-func (w *World) usageOf(o Object) Object {
-	for _, u := range slices.Concat(w.Plane.All("Usage"), w.Plane.All("ClusterUsage")) {
-		namespace, stated := u.Get("spec.of.resourceRef.namespace").(string)
-		if !stated {
-			namespace = u.Text("metadata.namespace")
-		}
-		if key(u.Text("spec.of.kind"), namespace, u.Text("spec.of.resourceRef.name")) == o.Key() {
-			return u
-		}
-	}
-	return nil
 }
