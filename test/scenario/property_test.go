@@ -107,12 +107,78 @@ func degradations(req *fnv1.RunFunctionRequest) []degradation {
 
 	xr := func(r *fnv1.RunFunctionRequest) *fnv1.Resource { return r.GetObserved().GetComposite() }
 	set("the XR", "status", nil, xr)
-	add("no context", func(r *fnv1.RunFunctionRequest) { r.Context = nil })
 	for _, key := range wire.Keys(wire.Struct(xr(req).GetResource(), "spec")) {
 		set("the XR", "spec."+key, nil, xr)
 		all[len(all)-1].mayBeFatal = true
 	}
+	return append(all, contextDegradations(req)...)
+}
+
+// contextDegradations takes away the whole context, and each part at any depth.
+func contextDegradations(req *fnv1.RunFunctionRequest) []degradation {
+	if len(req.GetContext().GetFields()) == 0 {
+		return nil
+	}
+	all := []degradation{{name: "no context", apply: func(r *fnv1.RunFunctionRequest) { r.Context = nil }}}
+	var walk func(s *structpb.Struct, path []string)
+	walk = func(s *structpb.Struct, path []string) {
+		for _, key := range wire.Keys(s) {
+			part := append(slices.Clone(path), key)
+			all = append(all, degradation{name: "no " + strings.Join(part, "."), apply: func(r *fnv1.RunFunctionRequest) {
+				if wire.Get(r.GetContext(), part...) != nil {
+					r.Context = wire.With(r.GetContext(), nil, part...)
+				}
+			}})
+			walk(wire.Struct(s, key), part)
+		}
+	}
+	walk(req.GetContext(), nil)
 	return all
+}
+
+// readingContext is the settled request of an input that reads every value in
+// its environment and context. No example reads either.
+func readingContext(t *testing.T) *fnv1.RunFunctionRequest {
+	t.Helper()
+	l := begin(t, app("shop"))
+	l.xr.Context = withEnvironment(parse(t, "{cluster: kyma, db: {name: orders, memory: 32, policy: Orphan}, hdi: true}"))
+	l.xr.Context["team"] = map[string]any{"namespace": "shop", "jobs": "batch"}
+	l.becomes(`
+cluster: {providerConfigRef: {name: "${{ environment.cluster }}"}}
+namespace: ${{ context.team.namespace }}
+instances:
+  db:
+    serviceOfferingName: hana-cloud
+    servicePlanName: hana
+    name: ${{ environment.db.name }}
+    parameters: {memory: "${{ environment.db.memory }}"}
+    deletionPolicy: ${{ environment.db.policy }}
+  admin: {` + adminPlan + `}
+  hdi: {` + hanaPlan + `, dependsOn: [mappings.db], when: "${{ environment.?hdi.orValue(false) }}"}
+bindings:
+  admin: {instance: admin}
+  hdi: {instance: hdi}
+mappings:
+  db: {instance: db, adminBinding: admin, targetNamespace: "${{ context.team.?jobs.orValue('default') }}"}`).ready()
+	// A later call also has the function's own note in its context.
+	l.xr.Request.Context = l.xr.Context.Struct()
+	return l.xr.Request
+}
+
+// A degradation that the input never notices would test nothing.
+func TestEachPartOfTheContextIsMissed(t *testing.T) {
+	f, best := newFunction(t), readingContext(t)
+	all := contextDegradations(best)
+	if len(all) < 2 {
+		t.Fatalf("want the whole context and its parts, got %d degradations", len(all))
+	}
+	for _, d := range all {
+		req := proto.CloneOf(best)
+		d.apply(req)
+		if got := respond(t, f, req).GetConditions()[0].GetReason(); got != "InputNotFound" {
+			t.Errorf("%s: want the reason InputNotFound, got %s", d.name, got)
+		}
+	}
 }
 
 // showsCanary finds the canary as it is, and in base64 at any offset.
@@ -158,13 +224,17 @@ func checkSafe(t *testing.T, what string, req *fnv1.RunFunctionRequest, settled,
 	}
 }
 
-// From each example's settled state, every input is degraded in turn, and then
-// several at once.
+// From the settled state of each example, and of an input that reads the context,
+// every input is degraded in turn, and then several at once.
 func TestDegradedInputsLoseNothing(t *testing.T) {
+	requests := map[string]func(*testing.T) *fnv1.RunFunctionRequest{"context": readingContext}
 	for _, name := range examples(t) {
+		requests[name] = func(t *testing.T) *fnv1.RunFunctionRequest { return settledRequest(t, name) }
+	}
+	for name, request := range requests {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f, best := newFunction(t), settledRequest(t, name)
+			f, best := newFunction(t), request(t)
 			settled := respond(t, f, best)
 			checkSafe(t, "nothing", best, settled, settled)
 
