@@ -1,0 +1,155 @@
+package lifecycle
+
+// An Input is all that Decide knows.
+type Input struct {
+	// Items are sorted by name.
+	Items []*Item
+	// Intents are those of this step and of the earlier steps of this function.
+	Intents []*Intent
+	// Complete is true if the Intents are all that those steps have, and every
+	// lookup has been answered. Only then has an entry without one been removed.
+	Complete bool
+
+	// Declared holds the composition resource names that this step's entries have
+	// declared, and Earlier those that earlier steps of any function desire.
+	Declared, Earlier map[string]bool
+	// Uses are what this step's entries ask for, and EarlierUses the Usages among
+	// what earlier steps desire.
+	Uses, EarlierUses []Use
+	// Orphans holds the keys of the resources that are declared with an anchor.
+	Orphans map[string]bool
+}
+
+// An Action is what the response does with an Item.
+type Action string
+
+// The actions.
+const (
+	// Leave says nothing of it: it is another step's.
+	Leave Action = "Leave"
+	// Update desires it as its entry has declared it.
+	Update Action = "Update"
+	// Keep desires it as it was last desired.
+	Keep Action = "Keep"
+	// Disarm keeps it, and changes it so that to drop it deletes nothing.
+	Disarm Action = "Disarm"
+	// LetGo keeps an Object, and makes it only observe.
+	LetGo Action = "LetGo"
+	// Mark keeps it with the retiring mark. A step cannot know that it is the last, so
+	// a later one gets a round in which to desire the resource, which clears the mark.
+	Mark Action = "Mark"
+	// Forget drops it, which deletes nothing else.
+	Forget Action = "Forget"
+	// Delete drops it, and with it its target.
+	Delete Action = "Delete"
+)
+
+// Drops reports whether the response leaves the Item out.
+func (a Action) Drops() bool { return a == Forget || a == Delete }
+
+// A Cause is why a target is deleted.
+type Cause string
+
+// The causes.
+const (
+	// EntryRemoved is for an entry that has left the input.
+	EntryRemoved Cause = "EntryRemoved"
+	// TurnedOff is for an entry whose when is surely false.
+	TurnedOff Cause = "TurnedOff"
+	// ItemRemoved is for a part of an entry, such as the copy in one cluster.
+	ItemRemoved Cause = "ItemRemoved"
+	// Replaced is for a mapping or a copy whose successor is ready.
+	Replaced Cause = "Replaced"
+	// Unneeded is for a helper or a Usage.
+	Unneeded Cause = "Unneeded"
+)
+
+// A Decision is what becomes of one Item, and why.
+type Decision struct {
+	Action Action
+	// Row is the row of the table that fitted.
+	Row Row
+	// Cause is set if the action is Mark or Delete.
+	Cause Cause
+	// Entry is the ID of the entry that has the Item from now on.
+	Entry string
+	// About is the Intent that the row speaks of, if any.
+	About *Intent
+	// User is the key or the name of what still uses the Item, if the row knows one.
+	User string
+	// InUseChecked is what the Item's field of that name is to be from now on.
+	InUseChecked bool
+}
+
+// An Outcome is what Decide returns.
+type Outcome struct {
+	// Decisions has one for each Item, in their order.
+	Decisions []Decision
+	// NewUses are the Usages to be created.
+	NewUses []Use
+}
+
+// Decide gives each Item the action of the first row that fits it. Usages go last,
+// as theirs depends on what becomes of their users.
+func Decide(in Input) Outcome {
+	v := newView(in)
+	out := Outcome{Decisions: make([]Decision, len(in.Items))}
+	for i, item := range in.Items {
+		if item.Role != Usage {
+			out.Decisions[i] = v.decide(item, resourceRows)
+			v.decided[item.Key] = &out.Decisions[i]
+		}
+	}
+	v.planUses()
+	for i, item := range in.Items {
+		if item.Role == Usage {
+			out.Decisions[i] = v.decide(item, usageRows)
+			v.noteUsage(item, out.Decisions[i])
+		}
+	}
+	out.NewUses = v.newUses()
+	return out
+}
+
+func (v *view) decide(item *Item, rows []row) Decision {
+	c := v.candidate(item)
+	for _, r := range rows {
+		if r.fits(c) {
+			c.Action, c.Row = r.action, r.name
+			return c.Decision
+		}
+		c.Decision = Decision{Entry: c.Entry}
+	}
+	return Decision{}
+}
+
+// Withheld returns the Intents that may not start to manage their target yet. An
+// entry whose target is only Guessed may really mean a resource that has no entry
+// now. If it created its guess, that would count as Sure from then on, and the
+// resource that it really means would be deleted.
+//
+// The caller takes back what they have declared in their Slot, before Decide.
+func Withheld(in Input) []*Intent {
+	var withheld []*Intent
+	var leftovers []*Item
+	var v *view
+	for _, intent := range in.Intents {
+		if !intent.Manages || intent.Aim.Sure() || !in.Declared[intent.Slot] {
+			continue
+		}
+		if v == nil {
+			v = newView(in)
+			leftovers = v.leftovers()
+		}
+		if slot := v.byName[intent.Slot]; slot != nil && slot.Manages && slot.Entry == intent.Entry {
+			continue
+		}
+		for _, item := range leftovers {
+			if intent.perhapsMeans(item) {
+				withheld = append(withheld, intent)
+				break
+			}
+		}
+	}
+	return withheld
+}

@@ -1,0 +1,173 @@
+// Package lifecycle decides what becomes of each resource that an XR has composed.
+// It is pure: it sees what exists as Items, what the input asks for as Intents,
+// and nothing else.
+//
+// Crossplane deletes whatever a response leaves out. So a resource is kept unless
+// a row of the table has a cause to delete it, and taking knowledge away never
+// adds a Delete. docs/architecture.md has the table and a glossary.
+package lifecycle
+
+// A Certainty says how far a value can be relied on.
+type Certainty int
+
+// The certainties, from least to most.
+const (
+	// Unknown is a value that cannot be worked out now.
+	Unknown Certainty = iota
+	// Guessed is a value that rests on something being absent, which may be there
+	// again in a moment. It may create and update, but takes nothing away.
+	Guessed
+	// Sure is a value that the user wrote, or that was found.
+	Sure
+)
+
+// A Fact is a value and its certainty. The zero Fact is Unknown.
+type Fact[T comparable] struct {
+	Value     T         `json:"value,omitempty"`
+	Certainty Certainty `json:"certainty,omitempty"`
+}
+
+// Surely returns a Fact that is Sure.
+func Surely[T comparable](v T) Fact[T] { return Fact[T]{v, Sure} }
+
+// is reports whether the value is v, if only by a guess.
+func (f Fact[T]) is(v T) bool { return f.Certainty != Unknown && f.Value == v }
+
+// mayBe reports whether the value can turn out to be v.
+func (f Fact[T]) mayBe(v T) bool { return f.Certainty != Sure || f.Value == v }
+
+// A Policy says what an entry may do to its target.
+type Policy string
+
+// The policies.
+const (
+	// MayDelete manages the target, and deletes it when the entry goes.
+	MayDelete Policy = "Delete"
+	// Orphans manages the target, and leaves it behind.
+	Orphans Policy = "Orphan"
+	// Observes only reads the target.
+	Observes Policy = "Observe"
+)
+
+// An Aim is the target that an entry names, as far as that is known.
+type Aim struct {
+	// Kind is empty if the entry names no target.
+	Kind      string       `json:"kind,omitempty"`
+	Cluster   Fact[string] `json:"cluster,omitzero"`
+	Namespace Fact[string] `json:"namespace,omitzero"`
+	Name      Fact[string] `json:"name,omitzero"`
+	// UID is empty until the entry has seen its target.
+	UID string `json:"uid,omitempty"`
+}
+
+// Sure reports whether no part of the Aim is in doubt.
+func (a Aim) Sure() bool {
+	return a.Kind == "" || min(a.Cluster.Certainty, a.Namespace.Certainty, a.Name.Certainty) == Sure
+}
+
+// Unplaced reports whether the Aim has a name or a namespace that is not Sure.
+func (a Aim) Unplaced() bool {
+	return a.Kind != "" && min(a.Namespace.Certainty, a.Name.Certainty) != Sure
+}
+
+// InUnknownCluster returns the Aim of an entry that has not reached its cluster.
+func (a Aim) InUnknownCluster() Aim {
+	a.Cluster = Fact[string]{}
+	return a
+}
+
+// At reports whether the Aim is t, if only by a guess.
+func (a Aim) At(t Target) bool {
+	return a.Kind == t.Kind && a.Cluster.is(t.Cluster) && a.Namespace.is(t.Namespace) && a.Name.is(t.Name)
+}
+
+// fits reports whether the Aim can turn out to be t. Two connections may lead to
+// one cluster, so only the UID tells an instance from a namesake in another.
+func (a Aim) fits(t Target) bool {
+	switch {
+	case a.Kind != t.Kind || !a.Namespace.mayBe(t.Namespace) || !a.Name.mayBe(t.Name):
+		return false
+	case a.Kind == KindMapping:
+		return a.Cluster.mayBe(t.Cluster)
+	}
+	return !a.Sure() || a.UID == "" || t.UID == "" || a.UID == t.UID
+}
+
+// Confirmed returns the Aim with its guesses made Sure, if they lead to what the
+// entry manages already. A fallback that is there to stay then blocks nothing.
+func (a Aim) Confirmed(own []*Item) Aim {
+	parts, found := []*Fact[string]{&a.Cluster, &a.Namespace, &a.Name}, false
+	for _, item := range own {
+		if !item.Manages || !a.fits(item.Target) {
+			continue
+		}
+		for i, value := range []string{item.Target.Cluster, item.Target.Namespace, item.Target.Name} {
+			if parts[i].Certainty == Guessed && parts[i].Value != value {
+				return a
+			}
+		}
+		found = true
+	}
+	for _, part := range parts {
+		if found && part.Certainty == Guessed {
+			part.Certainty = Sure
+		}
+	}
+	return a
+}
+
+// An Intent is what one entry asks for, and how sure that is.
+type Intent struct {
+	// Entry is the entry's ID, and Subject its name in messages.
+	Entry   string `json:"entry"`
+	Subject string `json:"subject"`
+	// Whole is the ID of the entry that this one is a part of, or else its own.
+	Whole string `json:"whole"`
+
+	On     Fact[bool]   `json:"on"`
+	Policy Fact[Policy] `json:"policy"`
+	Aim    Aim          `json:"aim,omitzero"`
+	// Missing says why a fact is not Sure.
+	Missing string `json:"missing,omitempty"`
+
+	// Slot names the composed resource through which the entry reaches its target.
+	Slot string `json:"slot,omitempty"`
+	// Manages is true if the entry has declared that resource to manage the target.
+	Manages bool `json:"manages,omitempty"`
+	// Done is true if all that the entry asks for is there. Until then it is held,
+	// or what it had before waits for a successor.
+	Done bool `json:"done,omitempty"`
+
+	// Instance is an instance that the entry refers to by name, if it has a Kind.
+	Instance Target `json:"instance,omitzero"`
+	// EarlierTerms names what a claim composed under terms that it has left.
+	EarlierTerms []string `json:"earlierTerms,omitempty"`
+}
+
+// Sure reports whether the entry is surely on, and surely means its Aim.
+func (i *Intent) Sure() bool { return i.On == Surely(true) && i.Aim.Sure() }
+
+func (i *Intent) off() bool { return i.On == Surely(false) }
+
+// spares reports whether the policy, if only by a guess, forbids deletion.
+func (i *Intent) spares() bool { return i.Policy.is(Orphans) || i.Policy.is(Observes) }
+
+// perhapsMeans reports whether the item's target may be the entry's.
+func (i *Intent) perhapsMeans(item *Item) bool {
+	// A delivery that has selected its clusters for sure does not mean the copy
+	// that it has in another one, however alike.
+	otherCluster := i.Entry != i.Whole && i.Whole == item.Whole && i.Entry != item.Entry && i.Aim.Cluster.Certainty != Guessed
+	return i.Aim.fits(item.Target) && !otherCluster
+}
+
+// names reports whether the entry's policy is meant for the item's target.
+func (i *Intent) names(item *Item) bool {
+	// A mapping that is off reads nothing, so it may never learn its database's ID.
+	unnamed := i.Aim.Kind == KindMapping && i.Aim.Name.Certainty == Unknown && i.off()
+	return i.perhapsMeans(item) && (i.Aim.Name.is(item.Target.Name) || unnamed)
+}
+
+// surelyNames is names for an entry that is on, with no guess in the name or the namespace.
+func (i *Intent) surelyNames(item *Item) bool {
+	return i.On == Surely(true) && !i.Aim.Unplaced() && i.names(item)
+}

@@ -1,0 +1,231 @@
+package lifecycle
+
+import "slices"
+
+// A Row names a row of the table.
+type Row string
+
+// The rows.
+const (
+	NotOurs         Row = "NotOurs"
+	Declared        Row = "Declared"
+	HandedOver      Row = "HandedOver"
+	Spared          Row = "Spared"
+	LocalOrphan     Row = "LocalOrphan"
+	ClaimTerms      Row = "ClaimTerms"
+	InputIncomplete Row = "InputIncomplete"
+	Unfinished      Row = "Unfinished"
+	NotSure         Row = "NotSure"
+	PerhapsMeant    Row = "PerhapsMeant"
+	UsedOrphan      Row = "UsedOrphan"
+	Used            Row = "Used"
+	Bound           Row = "Bound"
+	UsedByOthers    Row = "UsedByOthers"
+	BindingStays    Row = "BindingStays"
+	Harmless        Row = "Harmless"
+	NotNeeded       Row = "NotNeeded"
+	Retiring        Row = "Retiring"
+	Retired         Row = "Retired"
+	NoCause         Row = "NoCause"
+
+	UserStays       Row = "UserStays"
+	Reversed        Row = "Reversed"
+	UserTerminating Row = "UserTerminating"
+	UserKept        Row = "UserKept"
+	InChainOfKept   Row = "InChainOfKept"
+)
+
+type row struct {
+	name   Row
+	action Action
+	// fits may fill in the details of the candidate's Decision.
+	fits func(*candidate) bool
+}
+
+// resourceRows is the table for all but Usages. The first row that fits decides.
+var resourceRows = []row{
+	{NotOurs, Leave, (*candidate).notOurs},
+	{Declared, Update, func(c *candidate) bool { return c.Declared[c.item.Name] }},
+
+	// These make a resource safer to drop, so they need no certainty and wait for nothing.
+	{HandedOver, LetGo, (*candidate).handedOver},
+	{Spared, Disarm, (*candidate).spared},
+
+	// Crossplane deletes what is dropped whatever its other owners, so an orphan in
+	// this cluster stays composed until the XR goes.
+	{LocalOrphan, Keep, func(c *candidate) bool { return c.item.Anchored }},
+	{ClaimTerms, Keep, func(c *candidate) bool { return c.item.Role == Terms || c.earlierTerms[c.item.Name] }},
+	{InputIncomplete, Keep, func(c *candidate) bool { return !c.Complete }},
+	{Unfinished, Keep, (*candidate).unfinished},
+	{NotSure, Keep, (*candidate).notSure},
+	{PerhapsMeant, Keep, (*candidate).perhapsMeant},
+
+	// Other XRs put Usages only on an Object that manages, so letting go ends the wait.
+	{UsedOrphan, LetGo, (*candidate).usedOrphan},
+	{Used, Keep, (*candidate).used},
+	{Bound, Keep, (*candidate).bound},
+	// Crossplane's delete would be refused, and fail the whole reconcile.
+	{UsedByOthers, Keep, (*candidate).usedByOthers},
+	{BindingStays, LetGo, (*candidate).bindingStays},
+
+	{Harmless, Forget, func(c *candidate) bool { return c.item.Role != Other && !c.item.Armed }},
+	{NotNeeded, Delete, (*candidate).notNeeded},
+	{Retiring, Mark, func(c *candidate) bool { return c.hasCause() && !c.item.Marked }},
+	{Retired, Delete, (*candidate).hasCause},
+	{NoCause, Keep, func(*candidate) bool { return true }},
+}
+
+// notOurs is true of what an earlier step desires, and of what this function did
+// not compose, unless that is a service which an entry may be taking over.
+func (c *candidate) notOurs() bool {
+	switch {
+	case c.Earlier[c.item.Name]:
+		return true
+	case c.item.Entry != "" || c.Declared[c.item.Name]:
+		return false
+	}
+	return c.item.Role != Service || c.owners == nil && (!c.item.Manages || c.meantBy(anyIntent) == nil)
+}
+
+// handedOver is true of an Object whose target an entry now only observes, or
+// manages through another Object.
+func (c *candidate) handedOver() bool {
+	if !c.item.CanLetGo || !c.item.Manages {
+		return false
+	}
+	if by := c.sparedBy(); by != nil && by.Policy.is(Observes) {
+		return c.takenBy(by)
+	}
+	return c.takenBy(c.successor())
+}
+
+// spared is true of an armed resource that must outlive its entry.
+func (c *candidate) spared() bool {
+	if !c.item.Armed || c.item.Role != Service {
+		return false
+	}
+	return c.takenBy(c.sparedBy()) || c.item.Entry != "" && c.item.MustOrphan
+}
+
+// unfinished is true while the resource's entry is held, or its successor is not
+// ready. Any entry may need the shared resources.
+func (c *candidate) unfinished() bool {
+	if c.item.Shared {
+		return !c.allDone
+	}
+	return slices.ContainsFunc(c.owners, func(owner *Intent) bool { return !owner.Done })
+}
+
+// notSure is true if the resource would go only because of a fact of its entry
+// that is not Sure: its when, its policy, or which clusters it selects.
+func (c *candidate) notSure() bool {
+	for _, owner := range c.owners {
+		if owner.On.Certainty != Sure && !owner.On.is(true) || c.item.Role == Service && c.item.Armed && owner.Policy.Certainty != Sure {
+			return c.about(owner)
+		}
+	}
+	for _, whole := range c.byEntry[c.item.Whole] {
+		if c.owners == nil && (!whole.Aim.Sure() || whole.On.Certainty != Sure && !whole.On.is(true)) {
+			return c.about(whole)
+		}
+	}
+	return false
+}
+
+// perhapsMeant is true while an entry may turn out to mean the resource's target.
+// A disarmed one is kept too until that entry is done, to be taken over as it is.
+func (c *candidate) perhapsMeant() bool {
+	return c.item.Manages && c.about(c.meantBy(func(i *Intent) bool {
+		return c.item.Armed || !i.Done || i.On.Certainty != Sure
+	}))
+}
+
+func (c *candidate) usedOrphan() bool {
+	return c.item.CanLetGo && c.item.Manages && !c.item.Armed && (c.stillWanted[c.item.Key] || c.labelledByOthers())
+}
+
+// used is true while one of our Usages names the resource, or another resource's
+// spec does. A resource outlives its Usages by a round: they would refuse its delete.
+func (c *candidate) used() bool {
+	var used bool
+	if c.User, used = c.users[c.item.Key]; used || !c.item.Armed {
+		return used
+	}
+	// After a hand-over, a Usage may still name the Object that had the target before.
+	for _, other := range c.services[c.item.Target.Place()] {
+		if user, used := c.users[other.Key]; used && !other.Manages && other.Target.UID == c.item.Target.UID {
+			c.User = user
+			return true
+		}
+	}
+	return false
+}
+
+// bound is true of an armed instance that a binding or an entry still refers to.
+// The operator does not delete an instance that has a binding, and tries for ever.
+func (c *candidate) bound() bool {
+	if !c.item.Armed {
+		return false
+	}
+	for _, ref := range c.references[c.item.Target.Place()] {
+		if c.leadsTo(ref.instance, c.item) {
+			c.User = ref.by
+			return true
+		}
+	}
+	return false
+}
+
+// usedByOthers is true while Crossplane's label says that a Usage protects the
+// resource. If no such Usage was found, the label may be stale, and is checked once.
+func (c *candidate) usedByOthers() bool {
+	check := c.checks[c.item.Key]
+	if !c.item.InUse && check == nil {
+		return false
+	}
+	c.User = c.item.UsedBy
+	c.InUseChecked = c.User == "" && (c.item.InUseChecked || check != nil && check.InForce)
+	return true
+}
+
+// bindingStays is true of a binding that is left behind on an instance which we may
+// still delete. Its Object is our only way to know that it blocks that delete.
+func (c *candidate) bindingStays() bool {
+	if c.item.Armed || !c.item.CanLetGo || c.meantBy(func(i *Intent) bool { return i.Aim.UID != "" }) != nil {
+		return false
+	}
+	return slices.ContainsFunc(c.services[c.item.Binds.Place()], func(instance *Item) bool {
+		return instance.Armed && instance.Entry != "" && c.leadsTo(c.item.Binds, instance)
+	})
+}
+
+func (c *candidate) notNeeded() bool {
+	if c.item.Role == Copy {
+		c.Cause = c.cause()
+	} else if c.item.Role == Helper {
+		c.Cause = Unneeded
+	}
+	return c.Cause != ""
+}
+
+func (c *candidate) hasCause() bool {
+	c.Cause = c.cause()
+	return c.item.Role == Service && c.Cause != ""
+}
+
+// cause is why the resource's entry no longer asks for it, or "". The rows before
+// have seen to it that the input is complete, and that entry done and Sure.
+func (c *candidate) cause() Cause {
+	switch wholes := c.byEntry[c.item.Whole]; {
+	case c.owners == nil && wholes == nil:
+		return EntryRemoved
+	case c.owners == nil && !slices.ContainsFunc(wholes, (*Intent).off):
+		return ItemRemoved
+	case !slices.ContainsFunc(c.owners, func(owner *Intent) bool { return !owner.off() }):
+		return TurnedOff
+	case c.item.Role == Copy || c.item.Target.Kind == KindMapping:
+		// An instance or a binding is never replaced.
+		return Replaced
+	}
+	return ""
+}
