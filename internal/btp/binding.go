@@ -10,7 +10,10 @@ import (
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/credentials"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -45,14 +48,17 @@ func ValidateBinding(in v1beta1.Binding, path *field.Path, faults *fault.List) {
 // Binding declares a ServiceBinding.
 func Binding(e *plan.Entry, in v1beta1.Binding, r Request) Service {
 	m := cluster.Managed{
-		Manifest: plan.Manifest{Spec: in.BindingSpec},
+		Manifest: kube.Manifest{Spec: in.BindingSpec},
 		Secret:   cmp.Or(in.SecretName, r.Target.Name),
 		Frozen:   func(existing *structpb.Struct) string { return frozenInBinding(in.BindingSpec, r.Target, existing) },
 	}
-	return reconcile(e, r, in.Resource, m, func(slot cluster.Slot) Service {
-		q := bindingQuery(e, *r.Cluster, slot.Name(), Service{Target: r.Target}, cluster.SecretQuery{OnlyExistence: true})
-		return observed(e, *r.Cluster, r.Target, slot.Observe(*r.Cluster, q), plan.ServiceBindingNotReady)
+	s := reconcile(e, r, in.Resource, m, func(name string) cluster.Query {
+		return bindingQuery(e, *r.Cluster, name, Service{Target: r.Target}, cluster.SecretQuery{OnlyExistence: true})
 	})
+	if in.ObserveOnly && s.Cluster != nil {
+		e.Intent.Instance = s.Cluster.InstanceOf(s.Live)
+	}
+	return s
 }
 
 // Credentials are the content of a binding's Secret.
@@ -60,28 +66,28 @@ type Credentials struct {
 	Data credentials.Data
 	// Root is the key under which the binding packs its credentials, if it does.
 	Root string
-	// Anchors protect the binding, if some XR manages it.
-	Anchors []plan.Composed
+	// Holders protect the binding, if some XR manages it.
+	Holders []usage.End
 }
 
 // ReadCredentials reads a binding's Secret, through an Object of that name if it
 // is remote. It needs the binding to be provisioned, not ready: a rotation must
 // arrive even while an update fails.
-func ReadCredentials(e *plan.Entry, name string, binding Service, secret cluster.SecretQuery) (Credentials, *plan.Problem) {
+func ReadCredentials(e *plan.Entry, name string, binding Service, secret cluster.SecretQuery) (Credentials, *reason.Problem) {
 	c := *binding.Cluster
 	q := bindingQuery(e, c, name, binding, secret)
 	r := c.Read(e, q)
-	creds := Credentials{Anchors: binding.Anchors}
-	if r.Live != nil && creds.Anchors == nil {
-		creds.Anchors, _ = c.Holders(e, r.Live)
+	creds := Credentials{Holders: binding.Holders}
+	if r.Live != nil && creds.Holders == nil {
+		creds.Holders = c.Holders(e, r.Live)
 	}
 	switch {
 	case r.Problem != nil:
 		return creds, r.Problem
 	case q.Secret == nil || !provisioned(r.Live):
 		// A blocked binding may name a Secret that is not its own.
-		why := cmp.Or(unready(r.Live), plan.Problemf(plan.Provisioning, "%s is not ready yet", q.Target))
-		return creds, &plan.Problem{Reason: plan.ServiceBindingNotReady, Message: why.Message}
+		why := cmp.Or(unready(r.Live), reason.Problemf(reason.Provisioning, "%s is not ready yet", q.Target))
+		return creds, &reason.Problem{Reason: reason.ServiceBindingNotReady, Message: why.Message}
 	}
 	creds.Data = r.Data
 	creds.Root = cmp.Or(wire.String(r.Live, "spec", "secretRootKey"), wire.String(r.Live, "spec", "secretKey"))
@@ -93,7 +99,7 @@ func bindingQuery(e *plan.Entry, c cluster.Cluster, name string, binding Service
 	q := cluster.Query{
 		Name:     name,
 		Target:   binding.Target,
-		IfAbsent: plan.Problemf(plan.ServiceBindingNotFound, "%s does not exist: create it, or correct its name and namespace", binding.Target),
+		IfAbsent: reason.Problemf(reason.ServiceBindingNotFound, "%s does not exist: create it, or correct its name and namespace", binding.Target),
 	}
 	live, readBefore := c.LastSeen(e, name, binding.Target)
 	if secret.Name = cmp.Or(secretNameOf(live), binding.SecretName(), readBefore); secret.Name != "" {
@@ -104,7 +110,7 @@ func bindingQuery(e *plan.Entry, c cluster.Cluster, name string, binding Service
 
 // frozenInBinding finds a change that the operator's webhook would refuse. An
 // Object with a refused manifest could not even be deleted.
-func frozenInBinding(want v1beta1.BindingSpec, target plan.Ref, existing *structpb.Struct) string {
+func frozenInBinding(want v1beta1.BindingSpec, target kube.Ref, existing *structpb.Struct) string {
 	seen := wire.Get(existing, "status") != nil
 	if seen && idOf(existing) == "" && !rotating(existing) {
 		return ""

@@ -9,7 +9,10 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -33,23 +36,21 @@ func ValidateInstance(in v1beta1.Instance, path *field.Path, faults *fault.List)
 // Instance declares a ServiceInstance.
 func Instance(e *plan.Entry, in v1beta1.Instance, r Request) Service {
 	m := cluster.Managed{
-		Manifest: plan.Manifest{Spec: in.InstanceSpec},
+		Manifest: kube.Manifest{Spec: in.InstanceSpec},
 		Frozen:   func(existing *structpb.Struct) string { return frozenInInstance(in.InstanceSpec, existing) },
 	}
-	return reconcile(e, r, in.Resource, m, func(slot cluster.Slot) Service {
-		reading := slot.Observe(*r.Cluster, instanceQuery("", r.Target))
-		return observed(e, *r.Cluster, r.Target, reading, plan.ServiceInstanceNotReady)
-	})
+	return reconcile(e, r, in.Resource, m, func(name string) cluster.Query { return instanceQuery(name, r.Target) })
 }
 
 // ReadInstance reads a ServiceInstance that an entry refers to by name.
 func ReadInstance(e *plan.Entry, c cluster.Cluster, namespace, name string) Service {
 	target := InstanceKind.At(namespace, name)
-	return observed(e, c, target, c.Read(e, instanceQuery(plan.PartName("instance", e.ID), target)), plan.ServiceInstanceNotReady)
+	e.Intent.Instance = c.Target(target)
+	return observed(e, c, instanceQuery(stored.InstanceReader.Of(e.ID), target))
 }
 
-func instanceQuery(name string, target plan.Ref) cluster.Query {
-	absent := plan.Problemf(plan.ServiceInstanceNotFound, "%s does not exist: create it, or correct its name and namespace", target)
+func instanceQuery(name string, target kube.Ref) cluster.Query {
+	absent := reason.Problemf(reason.ServiceInstanceNotFound, "%s does not exist: create it, or correct its name and namespace", target)
 	return cluster.Query{Name: name, Target: target, IfAbsent: absent}
 }
 

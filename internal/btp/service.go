@@ -15,7 +15,12 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -24,17 +29,21 @@ const (
 	forceRotate     = Group + "/forceRotate"
 )
 
-var notFound = map[string]plan.Reason{InstanceKind.Kind: plan.ServiceInstanceNotFound, BindingKind.Kind: plan.ServiceBindingNotFound}
+// The reasons for a resource that an entry refers to, by its kind.
+var (
+	notFound = map[string]reason.Reason{InstanceKind.Kind: reason.ServiceInstanceNotFound, BindingKind.Kind: reason.ServiceBindingNotFound}
+	notReady = map[string]reason.Reason{InstanceKind.Kind: reason.ServiceInstanceNotReady, BindingKind.Kind: reason.ServiceBindingNotReady}
+)
 
 // A Request places an instance or a binding.
 type Request struct {
 	// Cluster is nil while the cluster, the name or the namespace is not known.
 	Cluster *cluster.Cluster
-	Target  plan.Ref
+	Target  kube.Ref
 	// Hold, if set, is why the entry's spec is not known. What exists stays.
-	Hold *plan.Problem
+	Hold *reason.Problem
 	// Gate, if set, is why the resource may not be created yet.
-	Gate *plan.Problem
+	Gate *reason.Problem
 	// Import, if set, is the annotation that names Target as one that exists.
 	Import string
 }
@@ -43,16 +52,16 @@ type Request struct {
 type Service struct {
 	// Cluster is nil while it is not known.
 	Cluster *cluster.Cluster
-	Target  plan.Ref
+	Target  kube.Ref
 	// Live is the resource as last seen, or nil.
 	Live *structpb.Struct
 	// Problem is nil if the resource is ready.
-	Problem *plan.Problem
+	Problem *reason.Problem
 
 	// Composed is set if the entry manages the resource, or is about to.
-	Composed *plan.Composed
-	// Anchors are what a Usage must name to keep the resource from being deleted.
-	Anchors []plan.Composed
+	Composed *usage.End
+	// Holders are what a Usage must name to keep the resource from being deleted.
+	Holders []usage.End
 }
 
 // ID returns the resource's ID in BTP. The operator shows one early, but
@@ -80,48 +89,56 @@ func secretNameOf(live *structpb.Struct) string {
 }
 
 // reconcile does what instances and bindings have in common. M has the fields
-// in which they differ.
-func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed, observe func(cluster.Slot) Service) Service {
-	slot := cluster.Locate(e, r.Cluster, r.Target)
-	m.Orphan = res.DeletionPolicy == v1beta1.DeletionOrphan || secretNameIsTaken(slot.Live())
-
-	var out cluster.Outcome
-	switch {
-	case r.Hold != nil:
-		out = slot.Hold(m.Orphan || res.ObserveOnly, r.Hold)
-		if name := secretNameOf(out.Live); m.Secret != "" && name != "" && r.Cluster != nil && r.Cluster.Local() {
-			// Crossplane allows six calls, so a chain must not ask one link at a time.
-			e.Require(plan.SecretRef(r.Target.Namespace, name))
-		}
-	case res.ObserveOnly:
-		s := observe(slot)
-		e.Want(r.Target, s.Live, false)
+// in which they differ, and query reads the target for an entry that only observes.
+func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed, query func(name string) cluster.Query) Service {
+	if res.ObserveOnly && r.Hold == nil {
+		name := cluster.ReaderOf(e, r.Target)
+		s := observed(e, *r.Cluster, query(name))
+		e.Reach(name, false)
+		e.Intent.Aim.UID = kube.UID(s.Live)
 		return s
-	default:
-		m.Manifest.APIVersion, m.Manifest.Kind = r.Target.APIVersion, r.Target.Kind
-		m.Manifest.Metadata = plan.Meta{Name: r.Target.Name, Namespace: r.Target.Namespace, Labels: res.Labels, Annotations: res.Annotations}
-		m.Gate, m.Adopt, m.PolicyStated, m.HasStatus = r.Gate, res.Adopt, res.DeletionPolicy != "", true
-		m.IfTaken = "use another name, read it with observeOnly, or take it over with adopt (a claim imports it with the annotation crossplane.io/external-name)"
-		if r.Import != "" {
-			m.IfAbsent = plan.Problemf(notFound[r.Target.Kind], "%s does not exist: correct the annotation %s, or remove it to create one", r.Target, r.Import)
-		}
-		out = slot.Manage(*r.Cluster, m)
 	}
 
-	slot.Want(r.Target, out.Live, m.Orphan && r.Hold != nil)
+	slot := cluster.Locate(e, r.Cluster, r.Target)
+	if secretNameIsTaken(slot.Live()) && !res.ObserveOnly {
+		// The operator would delete the other Secret along with the blocked binding.
+		e.Intent.Policy = lifecycle.Surely(lifecycle.Orphans)
+	}
+	if r.Hold == nil {
+		return stateOf(e, r, slot, slot.Manage(*r.Cluster, managed(m, r, res)))
+	}
+	if name := secretNameOf(slot.Live()); m.Secret != "" && name != "" && r.Cluster != nil && r.Cluster.Local() {
+		// Crossplane allows six calls. If each binding of a chain asked for its Secret
+		// only once the one before is ready, a long chain would need more.
+		e.Require(kube.SecretRef(r.Target.Namespace, name))
+	}
+	return stateOf(e, r, slot, slot.Hold(r.Hold))
+}
 
+func managed(m cluster.Managed, r Request, res v1beta1.Resource) cluster.Managed {
+	m.Manifest.APIVersion, m.Manifest.Kind = r.Target.APIVersion, r.Target.Kind
+	m.Manifest.Metadata = kube.Meta{Name: r.Target.Name, Namespace: r.Target.Namespace, Labels: res.Labels, Annotations: res.Annotations}
+	m.Gate, m.Adopt, m.PolicyStated, m.HasStatus = r.Gate, res.Adopt, res.DeletionPolicy != "", true
+	m.IfTaken = "use another name, read it with observeOnly, or take it over with adopt (a claim imports it with the annotation crossplane.io/external-name)"
+	if r.Import != "" {
+		m.IfAbsent = reason.Problemf(notFound[r.Target.Kind], "%s does not exist: correct the annotation %s, or remove it to create one", r.Target, r.Import)
+	}
+	return m
+}
+
+func stateOf(e *plan.Entry, r Request, slot cluster.Slot, out cluster.Outcome) Service {
 	s := Service{Cluster: r.Cluster, Target: r.Target, Live: out.Live, Problem: out.Problem}
 	if s.Problem == nil {
 		s.Problem = cmp.Or(unready(out.Live), out.SecretProblem)
 	}
 	if out.Live != nil {
 		// A refused change leaves the resource where it was.
-		s.Target = plan.RefOf(out.Live)
+		s.Target = kube.RefOf(out.Live)
 	}
 	if out.Composed != nil {
-		s.Anchors = []plan.Composed{*out.Composed}
+		s.Holders = []usage.End{*out.Composed}
 	}
-	if out.Managing {
+	if out.Declared {
 		s.Composed = out.Composed
 	} else if r.Cluster != nil && !slot.In(*r.Cluster) {
 		s.Cluster = nil
@@ -132,29 +149,17 @@ func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed
 	return s
 }
 
-// Abandon keeps the resource of an entry that is left out until it is orphaned.
-func Abandon(e *plan.Entry, kind plan.Ref) *plan.Problem {
-	slot, found := cluster.Own(e, kind)
-	if !found || !slot.Deletes() {
-		return nil
-	}
-	return slot.Hold(true, plan.Problemf(plan.Retiring, "its %s is being orphaned", kind.Kind)).Problem
-}
-
-// observed turns a reading of someone else's resource into its state.
-func observed(e *plan.Entry, c cluster.Cluster, target plan.Ref, r cluster.Reading, notReady plan.Reason) Service {
-	s := Service{Cluster: &c, Target: target, Live: r.Live, Problem: r.Problem}
+// observed returns the state of a resource that the entry only reads.
+func observed(e *plan.Entry, c cluster.Cluster, q cluster.Query) Service {
+	r := c.Read(e, q)
+	s := Service{Cluster: &c, Target: q.Target, Live: r.Live, Problem: r.Problem}
 	if s.Problem == nil {
 		if s.Problem = unready(r.Live); s.Problem != nil {
-			s.Problem = &plan.Problem{Reason: notReady, Message: s.Problem.Message}
+			s.Problem = &reason.Problem{Reason: notReady[q.Target.Kind], Message: s.Problem.Message}
 		}
 	}
 	if r.Live != nil {
-		var fetched bool
-		if s.Anchors, fetched = c.Holders(e, r.Live); !fetched {
-			// Not a Problem: those that wait for it would each cost one of six calls.
-			e.Freeze()
-		}
+		s.Holders = c.Holders(e, r.Live)
 	}
 	s.Problem = cmp.Or(s.Problem, r.SecretProblem)
 	return s
@@ -169,7 +174,7 @@ func validateResource(res v1beta1.Resource, path *field.Path, faults *fault.List
 			faults.Add(at, "is not a valid annotation: %s", errs[0])
 		case key == forceRotate:
 			faults.Add(at, "the operator removes this annotation after use, so declaring it would rotate for ever: set it once with kubectl annotate")
-		case strings.HasPrefix(key, plan.Prefix), strings.HasPrefix(key, cluster.MarkPrefix):
+		case strings.HasPrefix(key, stored.Prefix), strings.HasPrefix(key, stored.OwnerMarkPrefix):
 			faults.Add(at, "is reserved for this function: use another prefix")
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
@@ -20,25 +20,25 @@ func TestUnready(t *testing.T) {
 	}
 	for name, tc := range map[string]struct {
 		metadata, conditions string
-		want                 plan.Reason
+		want                 reason.Reason
 		says                 string
 	}{
-		"Ready":        {"", ready + succeeded, plan.Available, ""},
-		"Unseen":       {"", "", plan.Provisioning, "has not seen it yet"},
-		"Creating":     {"", notReady + last("CreateInProgress", "being created"), plan.Provisioning, "being created"},
-		"Updating":     {"", ready + last("UpdateInProgress", "being updated"), plan.Provisioning, "being updated"},
-		"OldSuccess":   {"", ready + `{type: Succeeded, status: "True", observedGeneration: 1}`, plan.Provisioning, "its new spec"},
-		"OldFailure":   {"", ready + `{type: Succeeded, status: "False", reason: UpdateFailed, observedGeneration: 1}`, plan.Provisioning, ""},
-		"CreateFailed": {"", notReady + last("CreateFailed", "no quota"), plan.ProvisioningFailed, "no quota"},
-		"UpdateFailed": {"", ready + last("UpdateFailed", "cannot shrink"), plan.UpdateFailed, "cannot shrink"},
-		"OldOperator":  {"", notReady + `{type: Failed, status: "True", message: no quota}`, plan.ProvisioningFailed, "no quota"},
-		"Blocked":      {"", notReady + last("Blocked", "instance is not ready"), plan.Provisioning, "instance is not ready"},
-		"SecretTaken":  {"", notReady + last("Blocked", "name is already taken"), plan.AlreadyExists, "secretName"},
-		"Rotating":     {"", notReady + last("CreateInProgress", "rotating") + `, {type: CredRotationInProgress, status: "True"}`, plan.Available, ""},
-		"RotateFailed": {"", notReady + last("CreateFailed", "too many") + `, {type: CredRotationInProgress, status: "True"}`, plan.UpdateFailed, "too many"},
-		"GoneFromBTP":  {"", `{type: Ready, status: "False", reason: NotFound}, ` + succeeded, plan.ProvisioningFailed, "is gone from BTP"},
-		"Deleting":     {deleting, ready + succeeded, plan.Terminating, ""},
-		"DeleteFailed": {deleting, ready + last("DeleteFailed", "in use"), plan.DeletionFailed, "in use"},
+		"Ready":        {"", ready + succeeded, reason.Available, ""},
+		"Unseen":       {"", "", reason.Provisioning, "has not seen it yet"},
+		"Creating":     {"", notReady + last("CreateInProgress", "being created"), reason.Provisioning, "being created"},
+		"Updating":     {"", ready + last("UpdateInProgress", "being updated"), reason.Provisioning, "being updated"},
+		"OldSuccess":   {"", ready + `{type: Succeeded, status: "True", observedGeneration: 1}`, reason.Provisioning, "its new spec"},
+		"OldFailure":   {"", ready + `{type: Succeeded, status: "False", reason: UpdateFailed, observedGeneration: 1}`, reason.Provisioning, ""},
+		"CreateFailed": {"", notReady + last("CreateFailed", "no quota"), reason.ProvisioningFailed, "no quota"},
+		"UpdateFailed": {"", ready + last("UpdateFailed", "cannot shrink"), reason.UpdateFailed, "cannot shrink"},
+		"OldOperator":  {"", notReady + `{type: Failed, status: "True", message: no quota}`, reason.ProvisioningFailed, "no quota"},
+		"Blocked":      {"", notReady + last("Blocked", "instance is not ready"), reason.Provisioning, "instance is not ready"},
+		"SecretTaken":  {"", notReady + last("Blocked", "name is already taken"), reason.AlreadyExists, "secretName"},
+		"Rotating":     {"", notReady + last("CreateInProgress", "rotating") + `, {type: CredRotationInProgress, status: "True"}`, reason.Available, ""},
+		"RotateFailed": {"", notReady + last("CreateFailed", "too many") + `, {type: CredRotationInProgress, status: "True"}`, reason.UpdateFailed, "too many"},
+		"GoneFromBTP":  {"", `{type: Ready, status: "False", reason: NotFound}, ` + succeeded, reason.ProvisioningFailed, "is gone from BTP"},
+		"Deleting":     {deleting, ready + succeeded, reason.Terminating, ""},
+		"DeleteFailed": {deleting, ready + last("DeleteFailed", "in use"), reason.DeletionFailed, "in use"},
 	} {
 		live, err := sim.Parse([]byte("kind: ServiceBinding\nmetadata: {name: db, generation: 2" + tc.metadata + "}\nstatus: {bindingID: id, conditions: [" + tc.conditions + "]}"))
 		if err != nil {
@@ -46,7 +46,7 @@ func TestUnready(t *testing.T) {
 		}
 		got := unready(live[0].Struct())
 		if got == nil {
-			got = &plan.Problem{Reason: plan.Available}
+			got = &reason.Problem{Reason: reason.Available}
 		}
 		if got.Reason != tc.want || !strings.Contains(got.Message, tc.says) {
 			t.Errorf("%s: want %s with %q, got %s: %s", name, tc.want, tc.says, got.Reason, got.Message)

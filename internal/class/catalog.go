@@ -20,29 +20,30 @@ import (
 	"github.com/functionkyma/function-kyma/internal/engine"
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // The reasons of classes and their claims. Users rely on them: add, never rename.
 const (
-	PooledResourceNotFound plan.Reason = "PooledResourceNotFound"
-	DefinitionNotFound     plan.Reason = "CompositeResourceDefinitionNotFound"
-	DefinitionNotValid     plan.Reason = "CompositeResourceDefinitionNotValid"
-	DefinitionNotReady     plan.Reason = "CompositeResourceDefinitionNotReady"
+	PooledResourceNotFound reason.Reason = "PooledResourceNotFound"
+	DefinitionNotFound     reason.Reason = "CompositeResourceDefinitionNotFound"
+	DefinitionNotValid     reason.Reason = "CompositeResourceDefinitionNotValid"
+	DefinitionNotReady     reason.Reason = "CompositeResourceDefinitionNotReady"
 
-	ClassMatched         plan.Reason = "ClassMatched"
-	ClassDoesNotExist    plan.Reason = "ClassDoesNotExist"
-	ClassNotReady        plan.Reason = "ClassNotReady"
-	ParametersValid      plan.Reason = "ParametersValid"
-	ParametersInvalid    plan.Reason = "ParametersInvalid"
-	NoClaimableInstances plan.Reason = "NoClaimableInstances"
-	ResourceNotReady     plan.Reason = "ResourceNotReady"
-	ResourceReady        plan.Reason = "ResourceReady"
+	ClassMatched         reason.Reason = "ClassMatched"
+	ClassDoesNotExist    reason.Reason = "ClassDoesNotExist"
+	ClassNotReady        reason.Reason = "ClassNotReady"
+	ParametersValid      reason.Reason = "ParametersValid"
+	ParametersInvalid    reason.Reason = "ParametersInvalid"
+	NoClaimableInstances reason.Reason = "NoClaimableInstances"
+	ResourceNotReady     reason.Reason = "ResourceNotReady"
+	ResourceReady        reason.Reason = "ResourceReady"
 )
-
-// ReservedKey starts the keys of a claim's own deliveries.
-const ReservedKey = "claim"
 
 const cachedSchemas = 256
 
@@ -75,7 +76,7 @@ func (c *Catalog) Check(p *plan.Plan, spec v1alpha1.ClassSpec) v1alpha1.ClassSta
 	})
 
 	parameters := noParameters
-	var problem *plan.Problem
+	var problem *reason.Problem
 	switch {
 	case faults != nil:
 	case provisioner.Services != nil:
@@ -96,9 +97,9 @@ func (c *Catalog) Check(p *plan.Plan, spec v1alpha1.ClassSpec) v1alpha1.ClassSta
 	}
 
 	if faults != nil {
-		problem = &plan.Problem{Reason: plan.InvalidInput, Message: faults.String()}
+		problem = &reason.Problem{Reason: reason.InvalidInput, Message: faults.String()}
 	}
-	if !p.Entry("class", field.NewPath("class")).Report(problem) {
+	if !p.Entry(stored.ClassEntry, field.NewPath("class")).Report(problem) {
 		status.ClaimParameters = &v1alpha1.ClaimParameters{OpenAPIV3Schema: parameters}
 	}
 	return status
@@ -117,11 +118,11 @@ type claimVariable struct {
 }
 
 // Variables returns the variables that a class's expressions have for a claim.
-func Variables(xr plan.XR, parameters *structpb.Struct) map[string]*structpb.Value {
+func Variables(xr inventory.XR, parameters *structpb.Struct) map[string]*structpb.Value {
 	// This leaves room for a suffix within 63 characters.
 	const readable = 29
 	name := cmp.Or(xr.Claim.Name, xr.Name)
-	claim := claimVariable{Name: name, Namespace: xr.Claim.Namespace, ID: plan.Name(name[:min(len(name), readable)], xr.Claim.Namespace, name)}
+	claim := claimVariable{Name: name, Namespace: xr.Claim.Namespace, ID: stored.Name(name[:min(len(name), readable)], xr.Claim.Namespace, name)}
 	return map[string]*structpb.Value{
 		expr.Claim:      wire.Value(claim),
 		expr.Parameters: structpb.NewStructValue(cmp.Or(parameters, &structpb.Struct{})),
@@ -131,7 +132,7 @@ func Variables(xr plan.XR, parameters *structpb.Struct) map[string]*structpb.Val
 // checkServices checks a document as a claim would meet it, without evaluating it.
 func (c *Catalog) checkServices(p *plan.Plan, s v1alpha1.ServicesProvisioner, parameters v1beta1.JSON) fault.List {
 	path, input := specPath.Child("provisioner", "services"), wire.Encode(s.ServicesDocument)
-	claimed := wire.With(nil, wire.Value(plan.Ref{Namespace: "team", Name: "claim"}), "spec", "claimRef")
+	claimed := wire.With(nil, wire.Value(kube.Ref{Namespace: "team", Name: "claim"}), "spec", "claimRef")
 	trial := plan.New(&fnv1.RunFunctionRequest{Observed: &fnv1.State{Composite: &fnv1.Resource{Resource: claimed}}}, p.Now)
 	entries := c.engine.Check(trial, input, engine.Options{Options: document.Options{Path: path}, Variables: Variables(trial.XR, nil)})
 	faults := &trial.Faults
@@ -144,8 +145,8 @@ func (c *Catalog) checkServices(p *plan.Plan, s v1alpha1.ServicesProvisioner, pa
 		if name.Kind == document.Bindings {
 			bindings = append(bindings, name.Key)
 		}
-		if name.Kind == document.Deliveries && strings.HasPrefix(name.Key, ReservedKey) {
-			faults.Add(e.Path, "keys that start with %q are the claim's: use another", ReservedKey)
+		if name.Kind == document.Deliveries && strings.HasPrefix(name.Key, stored.ClaimKey) {
+			faults.Add(e.Path, "keys that start with %q are the claim's: use another", stored.ClaimKey)
 		}
 	}
 	if entries[document.Name{Kind: document.Bindings, Key: s.Publish.Binding}] == nil {

@@ -16,19 +16,18 @@ import (
 
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 const kindSecret = "Secret"
 
-// The labels of a lock: one that all have, and one for the XR that holds it.
-const (
-	labelLock   = plan.Prefix + "pool-lock"
-	labelHolder = plan.Prefix + "pool-holder"
-)
-
-var crdKind = plan.Ref{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}
+var crdKind = kube.Ref{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}
 
 func validatePool(pool v1alpha1.Pool, faults *fault.List) {
 	path := specPath.Child("pool")
@@ -47,7 +46,7 @@ func validatePool(pool v1alpha1.Pool, faults *fault.List) {
 
 // pooledType finds the pool's kind. To require one that the API server does not
 // know would fail every reconcile.
-func pooledType(p *plan.Plan, pool v1alpha1.Pool) (*v1alpha1.InstanceType, *plan.Problem) {
+func pooledType(p *plan.Plan, pool v1alpha1.Pool) (*v1alpha1.InstanceType, *reason.Problem) {
 	t := &v1alpha1.InstanceType{Group: pool.Group, Kind: cmp.Or(pool.Kind, kindSecret), Version: pool.Version}
 	if t.Group == "" && t.Kind == kindSecret && cmp.Or(t.Version, "v1") == "v1" {
 		t.Version = "v1"
@@ -76,7 +75,7 @@ func pooledType(p *plan.Plan, pool v1alpha1.Pool) (*v1alpha1.InstanceType, *plan
 			}
 		}
 	}
-	return nil, plan.Problemf(PooledResourceNotFound, "no CRD serves the kind %s in %q: install it, or correct group, kind and version", t.Kind, strings.TrimSuffix(t.Group+"/"+t.Version, "/"))
+	return nil, reason.Problemf(PooledResourceNotFound, "no CRD serves the kind %s in %q: install it, or correct group, kind and version", t.Kind, strings.TrimSuffix(t.Group+"/"+t.Version, "/"))
 }
 
 type crdVersion struct {
@@ -90,8 +89,8 @@ type crdVersion struct {
 // A member is taken by composing a ConfigMap that is named after it. The API
 // server lets only one XR control that, and only that XR observes it. So lists,
 // which may be stale, merely choose what to try; what is observed decides.
-func Draw(e *plan.Entry, t *Terms) (Source, *plan.Problem) {
-	holder := map[string]string{labelHolder: plan.Digest(e.XR.Name, e.XR.UID)}
+func Draw(e *plan.Entry, t *Terms) (Source, *reason.Problem) {
+	holder := map[string]string{stored.LabelPoolHolder: stored.Digest(e.XR.Name, e.XR.UID)}
 	own, _ := e.RequireAll(ownConfigMap, holder)
 
 	lock := heldLock(e, t.Member)
@@ -108,12 +107,12 @@ func Draw(e *plan.Entry, t *Terms) (Source, *plan.Problem) {
 	// A stale reconcile can take a second lock and lose track of it. Once it is
 	// observed again, leaving it out deletes it.
 	for _, other := range own {
-		if e.Observed(plan.RefOf(other).Name) == nil && !plan.Deleting(other) {
-			composeLock(e, memberOf(other), holder)
+		if e.Observed(kube.RefOf(other).Name) == nil && !kube.Deleting(other) {
+			declareLock(e, memberOf(other), holder)
 		}
 	}
 
-	source := Source{Resource: member, Holder: new(composeLock(e, member, holder))}
+	source := Source{Resource: member, Holder: new(declareLock(e, member, holder))}
 	if member.GroupKind() == kindSecret {
 		source.Secret = member
 		return source, nil
@@ -123,68 +122,62 @@ func Draw(e *plan.Entry, t *Terms) (Source, *plan.Problem) {
 		source.Secret = secret
 		return source, nil
 	}
-	return source, cmp.Or(problem, plan.Problemf(ResourceNotReady, "%s names no Secret in status.binding.name", member))
+	return source, cmp.Or(problem, reason.Problemf(ResourceNotReady, "%s names no Secret in status.binding.name", member))
 }
 
-func isLock(body *structpb.Struct) bool {
-	return wire.String(body, "metadata", "labels", labelLock) != ""
-}
-
-func memberOf(lock *structpb.Struct) plan.Ref { return wire.Read[plan.Ref](wire.Struct(lock, "data")) }
-
-func lockName(member plan.Ref) string { return plan.Name("pool-"+member.Name, member.Key()) }
+func memberOf(lock *structpb.Struct) kube.Ref { return wire.Read[kube.Ref](wire.Struct(lock, "data")) }
 
 // heldLock returns the observed lock on a member or, given none, the first.
-func heldLock(e *plan.Entry, member *plan.Ref) *plan.Resource {
-	for _, r := range e.Resources() {
-		if isLock(r.Body) && (member == nil || r.Name == lockName(*member)) {
+func heldLock(e *plan.Entry, member *kube.Ref) *inventory.Item {
+	for _, r := range e.Own() {
+		if r.IsLock() && (member == nil || r.Name == stored.PoolLock(*member)) {
 			return e.ObservedAs(r.Name, ownConfigMap)
 		}
 	}
 	return nil
 }
 
-func composeLock(e *plan.Entry, member plan.Ref, holder map[string]string) plan.Composed {
-	m := plan.NewManifest(ownConfigMap.At(ownConfigMap.Namespace, lockName(member)))
-	m.Metadata.Labels = map[string]string{labelLock: "true", labelHolder: holder[labelHolder]}
+func declareLock(e *plan.Entry, member kube.Ref, holder map[string]string) usage.End {
+	m := kube.NewManifest(ownConfigMap.At(ownConfigMap.Namespace, stored.PoolLock(member)))
+	m.Metadata.Labels = map[string]string{stored.LabelPoolLock: "true", stored.LabelPoolHolder: holder[stored.LabelPoolHolder]}
 	m.Data = member
-	lock := e.Compose(m.Metadata.Name, m)
+	lock := e.Declare(m.Metadata.Name, m)
 	// Crossplane replays a delete late and by name, and would hit the next claim's lock.
 	lock.NoReplay = true
 	return lock
 }
 
-func retake(e *plan.Entry, t Terms, holder map[string]string) *plan.Problem {
-	composeLock(e, *t.Member, holder)
-	return plan.Problemf(ResourceNotReady, "has lost its lock on %s, and tries to take it again: if another claim has it, delete one of the two", t.Member)
+func retake(e *plan.Entry, t Terms, holder map[string]string) *reason.Problem {
+	declareLock(e, *t.Member, holder)
+	return reason.Problemf(ResourceNotReady, "has lost its lock on %s, and tries to take it again: if another claim has it, delete one of the two", t.Member)
 }
 
 // try composes the lock of a member that looks free.
-func try(e *plan.Entry, t Terms, own []*structpb.Struct, holder map[string]string) *plan.Problem {
+func try(e *plan.Entry, t Terms, own []*structpb.Struct, holder map[string]string) *reason.Problem {
 	members, membersFetched := membersOf(e, t)
-	locks, locksFetched := e.RequireAll(ownConfigMap, map[string]string{labelLock: "true"})
+	locks, locksFetched := e.RequireAll(ownConfigMap, map[string]string{stored.LabelPoolLock: "true"})
 	if !membersFetched || !locksFetched {
-		return plan.Problemf(plan.Waiting, "waits for Crossplane to list the pool")
+		return reason.Problemf(reason.Waiting, "waits for Crossplane to list the pool")
 	}
 	taken := map[string]bool{}
 	for _, lock := range locks {
-		taken[plan.RefOf(lock).Name] = true
+		taken[kube.RefOf(lock).Name] = true
 	}
-	free := slices.DeleteFunc(slices.Clone(members), func(m plan.Ref) bool { return taken[lockName(m)] })
+	free := slices.DeleteFunc(slices.Clone(members), func(m kube.Ref) bool { return taken[stored.PoolLock(m)] })
 	if len(own) > 0 {
-		free = []plan.Ref{memberOf(own[0])}
+		free = []kube.Ref{memberOf(own[0])}
 	}
 	if len(free) == 0 {
-		return plan.Problemf(NoClaimableInstances, "none of the pool's %d members is free: wait for one, or ask the platform team for more", len(members))
+		return reason.Problemf(NoClaimableInstances, "none of the pool's %d members is free: wait for one, or ask the platform team for more", len(members))
 	}
 
 	// Each claim has an order of its own, so that few try the same member.
-	rank := func(m plan.Ref) string { return plan.Digest(e.XR.Owner, m.Key()) }
-	composeLock(e, slices.MinFunc(free, func(a, b plan.Ref) int { return cmp.Compare(rank(a), rank(b)) }), holder)
-	return plan.Problemf(ResourceNotReady, "tries to take a member of the pool")
+	rank := func(m kube.Ref) string { return stored.Digest(e.XR.Owner, m.Key()) }
+	declareLock(e, slices.MinFunc(free, func(a, b kube.Ref) int { return cmp.Compare(rank(a), rank(b)) }), holder)
+	return reason.Problemf(ResourceNotReady, "tries to take a member of the pool")
 }
 
-func membersOf(e *plan.Entry, t Terms) (members []plan.Ref, fetched bool) {
+func membersOf(e *plan.Entry, t Terms) (members []kube.Ref, fetched bool) {
 	selector := cmp.Or(t.Pool.LabelSelector, &metav1.LabelSelector{})
 	byLabels, labelErr := metav1.LabelSelectorAsSelector(selector)
 	byFields, fieldErr := fields.ParseSelector(t.Pool.FieldSelector)
@@ -195,10 +188,10 @@ func membersOf(e *plan.Entry, t Terms) (members []plan.Ref, fetched bool) {
 	for _, body := range all {
 		has := wire.Read[map[string]string](wire.Struct(body, "metadata", "labels"))
 		// A claim chooses the labels of its deliveries, and could so join any pool.
-		delivered := plan.EntryOf(body) != "" && has["crossplane.io/claim-namespace"] != ""
+		delivered := stored.EntryOf(body) != "" && has["crossplane.io/claim-namespace"] != ""
 		usable := t.Type.Kind == kindSecret && len(wire.Struct(body, "data").GetFields()) > 0 || secretOf(body).Name != ""
-		if usable && !delivered && !plan.Deleting(body) && byLabels.Matches(labels.Set(has)) && byFields.Matches(fieldsOf{body}) {
-			members = append(members, plan.RefOf(body))
+		if usable && !delivered && !kube.Deleting(body) && byLabels.Matches(labels.Set(has)) && byFields.Matches(fieldsOf{body}) {
+			members = append(members, kube.RefOf(body))
 		}
 	}
 	return members, fetched

@@ -10,19 +10,22 @@ import (
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 const (
-	provisionedResource = "provisioned"
-	connectionField     = "writeConnectionSecretToRef"
+	connectionField = "writeConnectionSecretToRef"
 
 	scopeLegacy     = "LegacyCluster"
 	scopeNamespaced = "Namespaced"
 )
 
-var definitionKind = plan.Ref{APIVersion: "apiextensions.crossplane.io/v1", Kind: "CompositeResourceDefinition"}
+var definitionKind = kube.Ref{APIVersion: "apiextensions.crossplane.io/v1", Kind: "CompositeResourceDefinition"}
 
 // crossplaneFields are those of an XR's spec that no parameter may set.
 var crossplaneFields = []string{
@@ -32,7 +35,7 @@ var crossplaneFields = []string{
 }
 
 // checkDefinition reads the kind and the parameters that an XRD offers.
-func (c *Catalog) checkDefinition(p *plan.Plan, name string) (*v1alpha1.InstanceType, v1beta1.JSON, *plan.Problem) {
+func (c *Catalog) checkDefinition(p *plan.Plan, name string) (*v1alpha1.InstanceType, v1beta1.JSON, *reason.Problem) {
 	ref := definitionKind.At("", name)
 	body, problem := p.Fetch(ref, DefinitionNotFound, "install it, or correct compositeResourceDefinition")
 	if problem != nil {
@@ -50,7 +53,7 @@ func (c *Catalog) checkDefinition(p *plan.Plan, name string) (*v1alpha1.Instance
 	if wire.Get(fields, "status", "properties", "binding") != nil {
 		t.WritesConnectionSecret = false
 	} else if !t.WritesConnectionSecret {
-		return t, nil, plan.Problemf(DefinitionNotValid, "%s has no way to hand out credentials: add status.binding.name, or spec.%s", ref, connectionField)
+		return t, nil, reason.Problemf(DefinitionNotValid, "%s has no way to hand out credentials: add status.binding.name, or spec.%s", ref, connectionField)
 	}
 
 	var faults fault.List
@@ -58,13 +61,13 @@ func (c *Catalog) checkDefinition(p *plan.Plan, name string) (*v1alpha1.Instance
 	c.compile(parameters, field.NewPath("spec"), &faults)
 	switch {
 	case t.Group == v1alpha1.Group:
-		return t, nil, plan.Problemf(DefinitionNotValid, "%s is one of this function's, whose parameters would escape every grant: use provisioner.services", ref)
+		return t, nil, reason.Problemf(DefinitionNotValid, "%s is one of this function's, whose parameters would escape every grant: use provisioner.services", ref)
 	case t.Version == "":
-		return t, nil, plan.Problemf(DefinitionNotValid, "%s has no referenceable version: mark one", ref)
+		return t, nil, reason.Problemf(DefinitionNotValid, "%s has no referenceable version: mark one", ref)
 	case faults != nil:
-		return t, nil, plan.Problemf(DefinitionNotValid, "the schema of %s is not valid: %s", ref, faults)
-	case !plan.ConditionOf(body, "Established").True():
-		return t, nil, plan.Problemf(DefinitionNotReady, "%s is not established: see its conditions and events", ref)
+		return t, nil, reason.Problemf(DefinitionNotValid, "the schema of %s is not valid: %s", ref, faults)
+	case !kube.ConditionOf(body, "Established").True():
+		return t, nil, reason.Problemf(DefinitionNotReady, "%s is not established: see its conditions and events", ref)
 	}
 	return t, parameters, nil
 }
@@ -86,10 +89,10 @@ func parametersOf(spec *structpb.Struct) v1beta1.JSON {
 }
 
 // Provision composes the XR that the terms call for.
-func Provision(e *plan.Entry, t Terms, parameters *structpb.Struct) (Source, *plan.Problem) {
-	name := plan.Name(provisionedResource, t.kind().GroupKind())
-	m := plan.NewManifest(t.kind().At("", e.XR.ChildName(name)))
-	secret := plan.SecretRef(plan.DefaultSecretNamespace, m.Metadata.Name)
+func Provision(e *plan.Entry, t Terms, parameters *structpb.Struct) (Source, *reason.Problem) {
+	name := stored.ProvisionedXR(t.kind())
+	m := kube.NewManifest(t.kind().At("", e.XR.ChildName(name)))
+	secret := kube.SecretRef(inventory.DefaultSecretNamespace, m.Metadata.Name)
 	connection := v1beta1.ObjectRef{Name: secret.Name, Namespace: secret.Namespace}
 	if t.Type.Scope == scopeNamespaced {
 		// Not the claim's namespace: whoever can edit the XR can set any field.
@@ -107,7 +110,7 @@ func Provision(e *plan.Entry, t Terms, parameters *structpb.Struct) (Source, *pl
 		spec = wire.With(spec, wire.Value(connection), connectionField)
 	}
 	m.Spec = spec
-	composed := e.Compose(name, m)
+	composed := e.Declare(name, m)
 	source := Source{Resource: composed.Ref, Holder: &composed}
 
 	var live *structpb.Struct
@@ -117,18 +120,18 @@ func Provision(e *plan.Entry, t Terms, parameters *structpb.Struct) (Source, *pl
 	if !t.Type.WritesConnectionSecret {
 		secret = secretOf(live)
 	}
-	ready, synced := plan.ConditionOf(live, "Ready"), plan.ConditionOf(live, "Synced")
+	ready, synced := kube.ConditionOf(live, "Ready"), kube.ConditionOf(live, "Synced")
 	if secret.Name != "" && (ready.True() || t.Bound) {
 		// Once bound, a rotation arrives even while the XR is not ready.
 		source.Secret = secret
 	}
 	switch {
 	case synced.Failed():
-		return source, plan.Problemf(ResourceNotReady, "%s cannot sync (%s). Tell the platform team", composed.Ref, plan.Quote(synced.Message))
+		return source, reason.Problemf(ResourceNotReady, "%s cannot sync (%s). Tell the platform team", composed.Ref, reason.Quote(synced.Message))
 	case !ready.True():
-		return source, plan.Problemf(ResourceNotReady, "%s is not ready yet (%s)", composed.Ref, plan.Quote(cmp.Or(ready.Message, ready.Reason, "it is being created")))
+		return source, reason.Problemf(ResourceNotReady, "%s is not ready yet (%s)", composed.Ref, reason.Quote(cmp.Or(ready.Message, ready.Reason, "it is being created")))
 	case secret.Name == "":
-		return source, plan.Problemf(ResourceNotReady, "%s names no Secret in status.binding.name yet", composed.Ref)
+		return source, reason.Problemf(ResourceNotReady, "%s names no Secret in status.binding.name yet", composed.Ref)
 	}
 	return source, nil
 }

@@ -26,7 +26,8 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -47,7 +48,7 @@ type schema struct {
 // compile returns a schema, or adds what is wrong with it to faults.
 func (c *Catalog) compile(openAPI v1beta1.JSON, path *field.Path, faults *fault.List) *schema {
 	text, _ := json.Marshal(openAPI) // It came from JSON.
-	digest := plan.Digest(string(text))
+	digest := stored.Digest(string(text))
 	if s, ok := c.schemas.Get(digest); ok {
 		return s
 	}
@@ -110,7 +111,7 @@ func add(faults *fault.List, errs field.ErrorList) {
 // Parameters returns a claim's parameters with the class's defaults, or says
 // what is wrong with them. It notes them in the terms if the next ones are to be
 // compared with them.
-func (c *Catalog) Parameters(t *Terms, given v1beta1.JSON) (*structpb.Struct, *plan.Problem) {
+func (c *Catalog) Parameters(t *Terms, given v1beta1.JSON) (*structpb.Struct, *reason.Problem) {
 	var faults fault.List
 	var values map[string]any
 	if depth, _ := wire.Measure(wire.Value(given)); depth > expr.MaxDepth {
@@ -133,7 +134,7 @@ func (c *Catalog) Parameters(t *Terms, given v1beta1.JSON) (*structpb.Struct, *p
 		}
 	}
 	if faults != nil {
-		return nil, &plan.Problem{Reason: ParametersInvalid, Message: faults.String()}
+		return nil, &reason.Problem{Reason: ParametersInvalid, Message: faults.String()}
 	}
 	return wire.Encode(values), nil
 }
@@ -217,7 +218,7 @@ func checkRules(s *structural.Structural, path *field.Path) field.ErrorList {
 			}
 		}
 		if err != nil {
-			errs = append(errs, field.Invalid(path, field.OmitValueType{}, "cannot compile the rule "+plan.Quote(err.Error())))
+			errs = append(errs, field.Invalid(path, field.OmitValueType{}, "cannot compile the rule "+reason.Quote(err.Error())))
 		}
 		return false
 	}}

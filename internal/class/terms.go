@@ -11,19 +11,21 @@ import (
 
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
+	"github.com/functionkyma/function-kyma/internal/document"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-const (
-	termsResource = "terms"
-	termsKey      = "terms.json"
-)
-
 var (
-	classKind = plan.Ref{APIVersion: v1alpha1.Group + "/v1alpha1", Kind: "ClusterInstanceClass"}
+	classKind = kube.Ref{APIVersion: v1alpha1.Group + "/v1alpha1", Kind: "ClusterInstanceClass"}
 	// ownConfigMap is the place of terms and locks, which no team can write to.
-	ownConfigMap = plan.ConfigMapRef(plan.DefaultSecretNamespace, "")
+	ownConfigMap = kube.ConfigMapRef(inventory.DefaultSecretNamespace, "")
 )
 
 // An Offer is what a class promises. Exactly one of its variants is set.
@@ -52,23 +54,23 @@ type Terms struct {
 	// Applied are the last of those with which the claim was ready.
 	Applied v1beta1.JSON `json:"applied,omitzero"`
 	// Member is the pool's member that the claim has taken.
-	Member *plan.Ref `json:"member,omitempty"`
+	Member *kube.Ref `json:"member,omitempty"`
 }
 
 // A Source is where a claim's credentials come from.
 type Source struct {
-	Secret plan.Ref
+	Secret kube.Ref
 	// Resource stands behind the Secret, and Holder keeps it for the claim.
-	Resource plan.Ref
-	Holder   *plan.Composed
+	Resource kube.Ref
+	Holder   *usage.End
 }
 
 // Match returns the terms of a claim, or nil if it has none. The Problem is that
 // of the class as it is now, and need not stop a claim that has terms.
-func Match(e *plan.Entry, className string) (*Terms, *plan.Problem) {
+func Match(e *plan.Entry, className string) (*Terms, *reason.Problem) {
 	offer, problem := offerOf(e, className)
 	var terms *Terms
-	if r := e.ObservedAs(termsResource, ownConfigMap); r != nil && json.Unmarshal([]byte(wire.String(r.Body, "data", termsKey)), &terms) != nil {
+	if r := e.ObservedAs(stored.Terms, ownConfigMap); r != nil && json.Unmarshal([]byte(wire.String(r.Body, "data", stored.KeyTerms)), &terms) != nil {
 		terms = nil
 	}
 	switch {
@@ -82,24 +84,22 @@ func Match(e *plan.Entry, className string) (*Terms, *plan.Problem) {
 
 	if terms != nil {
 		// What the class no longer names stays until the claim goes.
-		for _, name := range terms.Earlier {
-			e.Retain(name)
-		}
+		e.Intent.EarlierTerms = slices.Clone(terms.Earlier)
 	}
 	return terms, problem
 }
 
 // fromClass names the composed resources that the class, not the claim, asked for.
 func fromClass(e *plan.Entry) (names []string) {
-	for _, r := range e.AllObserved() {
-		if r.Entry != e.ID && !strings.HasPrefix(r.Entry, "delivery-"+ReservedKey) || strings.HasPrefix(r.Name, provisionedResource) || isLock(r.Body) {
+	for _, r := range e.Items {
+		if r.Entry != e.ID && !strings.HasPrefix(r.Entry, document.IDOf(document.Name{Kind: document.Deliveries, Key: stored.ClaimKey})) || strings.HasPrefix(r.Name, stored.Provisioned) || r.IsLock() {
 			names = append(names, r.Name)
 		}
 	}
 	return names
 }
 
-func offerOf(e *plan.Entry, className string) (*Offer, *plan.Problem) {
+func offerOf(e *plan.Entry, className string) (*Offer, *reason.Problem) {
 	ref := classKind.At("", className)
 	body, problem := e.Fetch(ref, ClassDoesNotExist, "kubectl get clusterinstanceclasses lists those that do")
 	if problem != nil {
@@ -117,12 +117,12 @@ func offerOf(e *plan.Entry, className string) (*Offer, *plan.Problem) {
 	}, nil
 }
 
-func unready(ref plan.Ref, body *structpb.Struct, status v1alpha1.ClassStatus) *plan.Problem {
-	switch checked := plan.ConditionOf(body, plan.ConditionType); {
+func unready(ref kube.Ref, body *structpb.Struct, status v1alpha1.ClassStatus) *reason.Problem {
+	switch checked := kube.ConditionOf(body, reason.ConditionType); {
 	case checked.Failed():
-		return plan.Problemf(ClassNotReady, "%s is not ready (%s: %s). Tell the platform team", ref, checked.Reason, plan.Quote(checked.Message))
+		return reason.Problemf(ClassNotReady, "%s is not ready (%s: %s). Tell the platform team", ref, checked.Reason, reason.Quote(checked.Message))
 	case status.ObservedGeneration != generation(body) || status.ClaimParameters == nil || status.InstanceType == nil:
-		return plan.Problemf(ClassNotReady, "%s has not checked itself yet", ref)
+		return reason.Problemf(ClassNotReady, "%s has not checked itself yet", ref)
 	}
 	return nil
 }
@@ -133,29 +133,32 @@ func (t Terms) Store(e *plan.Entry) {
 	if t.Pool != nil && t.Member == nil {
 		return
 	}
-	switch e.Summary().Reason {
-	case plan.Available:
-		t.Earlier = slices.DeleteFunc(t.Earlier, func(name string) bool { return e.Desired(name) || e.Observed(name) == nil })
+	switch reason.Summarize(e.Findings()).Reason {
+	case reason.Available:
+		t.Earlier = slices.DeleteFunc(t.Earlier, func(name string) bool {
+			// A Usage stays for as long as its user does.
+			return e.Desired(name) || e.Observed(name) == nil || e.Observed(name).Role == lifecycle.Usage
+		})
 		t.Applied = t.Accepted
-	case plan.UpdateFailed:
-		// What the broker has refused is no baseline.
+	case reason.UpdateFailed:
+		// The next parameters are compared with those that work, not with the refused ones.
 		t.Accepted = t.Applied
 	default:
 	}
 	text, _ := json.Marshal(t) // It came from JSON.
-	m := plan.NewManifest(ownConfigMap)
-	m.Data = map[string]string{termsKey: string(text)}
-	e.Compose(termsResource, m)
+	m := kube.NewManifest(ownConfigMap)
+	m.Data = map[string]string{stored.KeyTerms: string(text)}
+	e.Declare(stored.Terms, m)
 }
 
-func (t Terms) kind() plan.Ref {
-	return plan.Ref{APIVersion: strings.TrimPrefix(t.Type.Group+"/"+t.Type.Version, "/"), Kind: t.Type.Kind}
+func (t Terms) kind() kube.Ref {
+	return kube.Ref{APIVersion: strings.TrimPrefix(t.Type.Group+"/"+t.Type.Version, "/"), Kind: t.Type.Kind}
 }
 
 // secretOf returns the Secret that a Provisioned Service names. The name is
 // empty until it does.
-func secretOf(service *structpb.Struct) plan.Ref {
+func secretOf(service *structpb.Struct) kube.Ref {
 	binding := wire.Struct(service, "status", "binding")
-	namespace := cmp.Or(plan.RefOf(service).Namespace, wire.String(binding, "namespace"), plan.DefaultSecretNamespace)
-	return plan.SecretRef(namespace, wire.String(binding, "name"))
+	namespace := cmp.Or(kube.RefOf(service).Namespace, wire.String(binding, "namespace"), inventory.DefaultSecretNamespace)
+	return kube.SecretRef(namespace, wire.String(binding, "name"))
 }

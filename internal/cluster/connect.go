@@ -14,7 +14,14 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/credentials"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -24,15 +31,10 @@ const DefaultPollInterval = time.Minute
 // DefaultKubeconfigKey is the key of a kubeconfig in its Secret.
 const DefaultKubeconfigKey = "kubeconfig"
 
-const (
-	kindProviderConfig        = "ProviderConfig"
-	kindClusterProviderConfig = "ClusterProviderConfig"
-)
-
 // The kinds that hold a connection.
 var (
-	KymaCluster        = plan.Ref{APIVersion: "kyma.fn.crossplane.io/v1alpha1", Kind: "KymaCluster"}
-	environmentBinding = plan.Ref{APIVersion: "environment.btp.sap.crossplane.io/v1alpha1", Kind: "KymaEnvironmentBinding"}
+	KymaCluster        = kube.Ref{APIVersion: "kyma.fn.crossplane.io/v1alpha1", Kind: "KymaCluster"}
+	environmentBinding = kube.Ref{APIVersion: "environment.btp.sap.crossplane.io/v1alpha1", Kind: "KymaEnvironmentBinding"}
 )
 
 // A Cluster is a way to reach a cluster. The zero value is the local one.
@@ -40,29 +42,32 @@ type Cluster struct {
 	// IDSource is the ConfigMap with CLUSTER_ID that its KymaCluster names, or nil.
 	IDSource *v1beta1.ObjectRef
 
-	config configRef
+	config object.Config
 	// holder is the ProviderConfig, if this XR composes it.
-	holder plan.Composed
+	holder usage.End
 	poll   time.Duration
-}
-
-type configRef struct {
-	Kind string `json:"kind,omitempty"`
-	Name string `json:"name"`
 }
 
 // Local reports whether this is the cluster that Crossplane runs in.
 func (c Cluster) Local() bool { return c.config.Name == "" }
 
 // ID is equal for two Clusters that are reached in the same way.
-func (c Cluster) ID() string { return c.config.Kind + "/" + c.config.Name }
+func (c Cluster) ID() string { return c.config.ID() }
+
+// Target returns a resource in the cluster as package lifecycle sees it.
+func (c Cluster) Target(r kube.Ref) lifecycle.Target { return inventory.TargetOf(c.config, r) }
+
+// InstanceOf returns the instance that a binding in the cluster binds.
+func (c Cluster) InstanceOf(binding *structpb.Struct) lifecycle.Target {
+	return inventory.InstanceOf(c.config, binding)
+}
 
 // Needs lists what must outlive a resource that is managed in the cluster.
-func (c Cluster) Needs() []plan.Composed {
+func (c Cluster) Needs() []usage.End {
 	if c.holder.Name == "" {
 		return nil
 	}
-	return []plan.Composed{c.holder}
+	return []usage.End{c.holder}
 }
 
 // PolledEvery returns the Cluster with another poll interval, if that is valid.
@@ -74,7 +79,7 @@ func (c Cluster) PolledEvery(interval string) Cluster {
 }
 
 // Validate checks the form of a connection.
-func Validate(spec *v1beta1.Cluster, xr plan.XR, path *field.Path, faults *fault.List) {
+func Validate(spec *v1beta1.Cluster, xr inventory.XR, path *field.Path, faults *fault.List) {
 	if spec == nil {
 		return
 	}
@@ -86,8 +91,8 @@ func Validate(spec *v1beta1.Cluster, xr plan.XR, path *field.Path, faults *fault
 	})
 	if ref := spec.ProviderConfigRef; ref != nil {
 		faults.Name(path.Child("providerConfigRef", "name"), ref.Name)
-		faults.Enum(path.Child("providerConfigRef", "kind"), ref.Kind, kindProviderConfig, kindClusterProviderConfig)
-		if ref.Kind == kindClusterProviderConfig && !xr.Namespaced() {
+		faults.Enum(path.Child("providerConfigRef", "kind"), ref.Kind, object.KindProviderConfig, object.KindClusterProviderConfig)
+		if ref.Kind == object.KindClusterProviderConfig && !xr.Namespaced() {
 			faults.Add(path.Child("providerConfigRef", "kind"), "only a namespaced composite resource can use a ClusterProviderConfig: name a ProviderConfig of kubernetes.crossplane.io, and leave out kind")
 		}
 	}
@@ -116,7 +121,7 @@ func ValidateName(ref *v1beta1.NameRef, path *field.Path, faults *fault.List) {
 
 // ValidateComposable checks that the XR can compose in a namespace of the
 // cluster that Crossplane runs in. Crossplane would silently use the XR's own.
-func ValidateComposable(namespace string, xr plan.XR, path *field.Path, faults *fault.List) {
+func ValidateComposable(namespace string, xr inventory.XR, path *field.Path, faults *fault.List) {
 	faults.Namespace(path, namespace)
 	if xr.Namespaced() && namespace != "" && namespace != xr.Namespace {
 		faults.Add(path, "a namespaced composite resource composes only in its own namespace, %s: leave this out, reach %s through a providerConfigRef, or use a cluster-scoped one", xr.Namespace, namespace)
@@ -125,28 +130,21 @@ func ValidateComposable(namespace string, xr plan.XR, path *field.Path, faults *
 
 // Connect resolves a valid connection, and composes the ProviderConfig that it
 // needs.
-func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *plan.Problem) {
+func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *reason.Problem) {
 	switch {
 	case spec == nil:
 		return Cluster{}, nil
 	case spec.KymaClusterRef != nil:
-		body, problem := e.Fetch(KymaCluster.At("", spec.KymaClusterRef.Name), plan.KymaClusterNotFound, "create it, or correct kymaClusterRef")
+		body, problem := e.Fetch(KymaCluster.At("", spec.KymaClusterRef.Name), reason.KymaClusterNotFound, "create it, or correct kymaClusterRef")
 		if problem != nil {
 			return Cluster{}, problem
 		}
-		c, problem := Connect(e, ConnectionOf(body))
-		if ref := wire.Struct(body, "spec", "clusterIdConfigMapRef"); ref != nil {
-			c.IDSource = new(wire.Read[v1beta1.ObjectRef](ref))
-		}
-		return c, problem
+		return Registered(e, body)
 	case spec.ProviderConfigRef != nil:
-		config := configRef{Name: spec.ProviderConfigRef.Name}
-		if e.XR.Namespaced() {
-			config.Kind = cmp.Or(spec.ProviderConfigRef.Kind, kindClusterProviderConfig)
-		}
-		return Cluster{config: config, poll: DefaultPollInterval}, nil
+		config := object.Config{Kind: spec.ProviderConfigRef.Kind, Name: spec.ProviderConfigRef.Name}
+		return Cluster{config: config.Defaulted(e.XR.Namespaced()), poll: DefaultPollInterval}, nil
 	case spec.KymaConnectionRef != nil:
-		secret, key := Kubeconfig(spec.KymaConnectionRef, cmp.Or(e.XR.HomeNamespace(), plan.DefaultSecretNamespace))
+		secret, key := Kubeconfig(spec.KymaConnectionRef, cmp.Or(e.XR.HomeNamespace(), inventory.DefaultSecretNamespace))
 		return withKubeconfig(e, secret, key, secret)
 	case spec.KymaEnvironmentBindingRef != nil:
 		return withEnvironmentBinding(e, environmentBinding.At("", spec.KymaEnvironmentBindingRef.Name))
@@ -154,57 +152,65 @@ func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *plan.Problem) {
 	return Cluster{}, nil
 }
 
+// Registered is Connect for the connection that a KymaCluster registers.
+func Registered(e *plan.Entry, kymaCluster *structpb.Struct) (Cluster, *reason.Problem) {
+	c, problem := Connect(e, ConnectionOf(kymaCluster))
+	if ref := wire.Struct(kymaCluster, "spec", "clusterIdConfigMapRef"); ref != nil {
+		c.IDSource = new(wire.Read[v1beta1.ObjectRef](ref))
+	}
+	return c, problem
+}
+
 // ConnectionOf returns the connection that a KymaCluster registers.
 func ConnectionOf(kymaCluster *structpb.Struct) *v1beta1.Cluster {
 	spec := wire.Read[v1beta1.Cluster](wire.Struct(kymaCluster, "spec"))
 	spec.KymaClusterRef = nil
 	if ref := spec.KymaConnectionRef; ref != nil {
-		ref.SecretRef.Namespace = cmp.Or(ref.SecretRef.Namespace, plan.DefaultSecretNamespace)
+		ref.SecretRef.Namespace = cmp.Or(ref.SecretRef.Namespace, inventory.DefaultSecretNamespace)
 	}
 	return &spec
 }
 
 // Kubeconfig returns the Secret and the key that a reference names.
-func Kubeconfig(ref *v1beta1.KymaConnectionRef, defaultNamespace string) (plan.Ref, string) {
-	secret := plan.SecretRef(cmp.Or(ref.SecretRef.Namespace, defaultNamespace), ref.SecretRef.Name)
+func Kubeconfig(ref *v1beta1.KymaConnectionRef, defaultNamespace string) (kube.Ref, string) {
+	secret := kube.SecretRef(cmp.Or(ref.SecretRef.Namespace, defaultNamespace), ref.SecretRef.Name)
 	return secret, cmp.Or(ref.KubeconfigKey, DefaultKubeconfigKey)
 }
 
-func withEnvironmentBinding(e *plan.Entry, binding plan.Ref) (Cluster, *plan.Problem) {
-	body, problem := e.Fetch(binding, plan.EnvironmentBindingNotFound, "create it, or correct kymaEnvironmentBindingRef")
+func withEnvironmentBinding(e *plan.Entry, binding kube.Ref) (Cluster, *reason.Problem) {
+	body, problem := e.Fetch(binding, reason.EnvironmentBindingNotFound, "create it, or correct kymaEnvironmentBindingRef")
 	if problem != nil {
 		return Cluster{}, problem
 	}
 	ref := wire.Read[v1beta1.ObjectRef](wire.Struct(body, "spec", "writeConnectionSecretToRef"))
 	if ref.Name == "" || ref.Namespace == "" {
-		return Cluster{}, plan.Problemf(plan.KubeconfigNotFound, "%s writes no kubeconfig: set its spec.writeConnectionSecretToRef", binding)
+		return Cluster{}, reason.Problemf(reason.KubeconfigNotFound, "%s writes no kubeconfig: set its spec.writeConnectionSecretToRef", binding)
 	}
-	c, problem := withKubeconfig(e, plan.SecretRef(ref.Namespace, ref.Name), DefaultKubeconfigKey, binding)
+	c, problem := withKubeconfig(e, kube.SecretRef(ref.Namespace, ref.Name), DefaultKubeconfigKey, binding)
 	if problem == nil {
 		// Deleting the binding would revoke the kubeconfig.
-		e.Shared().Use(c.holder, plan.Composed{Name: "environment-binding", Ref: binding})
+		e.Shared().Use(c.holder, usage.End{Name: "environment-binding", Ref: binding})
 	}
 	return c, problem
 }
 
 // withKubeconfig names the ProviderConfig after origin, the resource that the
 // user named.
-func withKubeconfig(e *plan.Entry, secret plan.Ref, key string, origin plan.Ref) (Cluster, *plan.Problem) {
-	body, problem := e.Fetch(secret, plan.KubeconfigNotFound, "create it with the cluster's kubeconfig, or correct the reference")
+func withKubeconfig(e *plan.Entry, secret kube.Ref, key string, origin kube.Ref) (Cluster, *reason.Problem) {
+	body, problem := e.Fetch(secret, reason.KubeconfigNotFound, "create it with the cluster's kubeconfig, or correct the reference")
 	if problem != nil {
 		return Cluster{}, problem
 	}
 	data := credentials.FromSecret(body)
 	if len(data[key]) == 0 {
-		return Cluster{}, plan.Problemf(plan.KubeconfigNotFound, "%s has no kubeconfig under the key %q (it has %s): add it, or set kubeconfigKey", secret, key, data.Describe())
+		return Cluster{}, reason.Problemf(reason.KubeconfigNotFound, "%s has no kubeconfig under the key %q (it has %s): add it, or set kubeconfigKey", secret, key, data.Describe())
 	}
 	if expiry, ok := parseExpiry(string(data["expires_at"])); ok && expiry.Before(e.Now) {
-		return Cluster{}, plan.Problemf(plan.KubeconfigExpired, "the kubeconfig in %s expired at %s: find out why %s is not renewed", secret, expiry.UTC().Format(time.RFC3339), origin)
+		return Cluster{}, reason.Problemf(reason.KubeconfigExpired, "the kubeconfig in %s expired at %s: find out why %s is not renewed", secret, expiry.UTC().Format(time.RFC3339), origin)
 	}
 
-	source := credentialsSource{Source: "Secret", SecretRef: &secretKeyRef{Namespace: secret.Namespace, Name: secret.Name, Key: key}}
-	c := withProviderConfig(e, plan.Name("provider-config", origin.Key(), key), source)
-	e.Shared().Use(c.holder, plan.Composed{Name: "kubeconfig", Ref: secret})
+	c := withProviderConfig(e, stored.ProviderConfig(origin, key), object.KubeconfigConfig(secret, key, e.XR.Namespaced()))
+	e.Shared().Use(c.holder, usage.End{Name: "kubeconfig", Ref: secret})
 	return c, nil
 }
 
@@ -223,31 +229,17 @@ func parseExpiry(text string) (time.Time, bool) {
 // with provider-kubernetes' own rights. A namespaced XR has no other way to
 // compose a cluster-scoped resource.
 func ControlPlane(e *plan.Entry) Cluster {
-	return withProviderConfig(e, "provider-config-control-plane", credentialsSource{Source: "InjectedIdentity"})
+	return withProviderConfig(e, stored.ControlPlaneConfig, object.OwnClusterConfig(e.XR.Namespaced()))
 }
 
-type providerConfigSpec struct {
-	Credentials credentialsSource `json:"credentials"`
+func withProviderConfig(e *plan.Entry, name string, m kube.Manifest) Cluster {
+	holder := e.Shared().Declare(name, m)
+	config := object.Config{Kind: object.KindProviderConfig, Name: holder.Ref.Name}
+	return Cluster{config: config.Defaulted(e.XR.Namespaced()), holder: holder, poll: DefaultPollInterval}
 }
 
-type credentialsSource struct {
-	Source    string        `json:"source"`
-	SecretRef *secretKeyRef `json:"secretRef,omitempty"`
-}
-
-type secretKeyRef struct {
-	Namespace string `json:"namespace"`
-	Name      string `json:"name"`
-	Key       string `json:"key"`
-}
-
-func withProviderConfig(e *plan.Entry, name string, source credentialsSource) Cluster {
-	m := plan.Manifest{APIVersion: "kubernetes.crossplane.io/v1alpha1", Kind: kindProviderConfig, Spec: providerConfigSpec{source}}
-	c := Cluster{poll: DefaultPollInterval}
-	if e.XR.Namespaced() {
-		m.APIVersion, c.config.Kind = namespacedObject.APIVersion, kindProviderConfig
-	}
-	c.holder = e.Shared().Compose(name, m)
-	c.config.Name = c.holder.Ref.Name
-	return c
+// Of returns the cluster that an Object's manifest goes to, or the local one
+// for any other resource.
+func Of(desired *structpb.Struct) Cluster {
+	return Cluster{config: object.Parse(desired).Config, poll: DefaultPollInterval}
 }

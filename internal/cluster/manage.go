@@ -5,25 +5,30 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
-	"github.com/functionkyma/function-kyma/internal/wire"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 )
 
-// Managed is a resource that an entry wants to exist.
+// Managed is a resource that an entry wants to exist. Whether it is orphaned is in
+// the entry's Intent.
 type Managed struct {
-	Manifest plan.Manifest
+	Manifest kube.Manifest
 
 	// Gate, if set, stops the resource from being created, but not updated.
-	Gate *plan.Problem
-	// Orphan leaves the resource behind when it is no longer wanted.
-	Orphan bool
-	// PolicyStated is false if Orphan is false only by default.
+	Gate *reason.Problem
+	// PolicyStated is false if the entry deletes only by default.
 	PolicyStated bool
 	// Adopt takes over a resource that is someone else's.
 	Adopt bool
 	// IfAbsent, if set, is the Problem of a resource that is to be taken over, and
 	// never created.
-	IfAbsent *plan.Problem
+	IfAbsent *reason.Problem
 	// IfTaken says what to do about one that is not adopted.
 	IfTaken string
 
@@ -36,202 +41,177 @@ type Managed struct {
 	Frozen func(existing *structpb.Struct) string
 }
 
-func (m Managed) frozen(existing *structpb.Struct) *plan.Problem {
-	if m.Frozen == nil {
-		return nil
-	}
-	if name := m.Frozen(existing); name != "" {
-		return immutable(name, plan.RefOf(existing))
-	}
-	return nil
-}
-
-// moved is the Problem of a target that is not the one that exists, or nil.
-func moved(from, to plan.Ref) *plan.Problem {
-	switch {
-	case from.GroupKind() != to.GroupKind():
-		return immutable("the cluster or kind", from)
-	case from.Name != to.Name:
-		return immutable("name", from)
-	case from.Namespace != to.Namespace:
-		return immutable("namespace", from)
-	}
-	return nil
-}
-
-func immutable(what string, existing plan.Ref) *plan.Problem {
-	return plan.Problemf(plan.ImmutableFieldChanged, "%s cannot change, so %s stays as it is: undo the change, or add another entry or claim with a new name and then remove this one", what, existing)
-}
-
-func terminating(r plan.Ref) *plan.Problem {
-	return plan.Problemf(plan.Terminating, "%s is being deleted, and is created anew once it is gone", r)
-}
-
 // Manage declares a resource. It creates one only once it is known to be absent,
 // takes over one only if it is ours, and never replaces one.
 func (s Slot) Manage(c Cluster, m Managed) Outcome {
-	if s.observed == nil && m.Gate != nil {
-		return s.Hold(false, m.Gate)
+	switch {
+	case s.refusal != nil:
+		return s.Hold(s.refusal)
+	case s.item == nil && m.Gate != nil:
+		return s.Hold(m.Gate)
+	case s.item != nil && s.item.IsObject() && kube.Deleting(s.item.Body):
+		return s.Hold(terminating(s.item.Ref))
+	case c.Local():
+		return s.manageLocal(m)
 	}
-	if s.observed != nil && plan.Deleting(s.observed.Body) && IsObject(s.observed.Ref) {
-		return s.Hold(m.Orphan, terminating(s.observed.Ref))
+	return s.manageRemote(c, m)
+}
+
+// deletes reports whether the resource is to go with its entry. What exists and is
+// not armed gets armed only by an entry that is sure; any other gets a Problem.
+func (s Slot) deletes(exists bool) (bool, *reason.Problem) {
+	if s.item != nil && s.item.Manages {
+		exists = !s.item.Armed
 	}
-	var out Outcome
-	if c.Local() {
-		out = s.manageLocal(m)
-	} else {
-		out = s.manageRemote(c, m)
+	deletes := s.e.Intent.Policy.Value == lifecycle.MayDelete
+	if deletes && exists && !s.e.MayArm() {
+		return false, s.e.Guess()
 	}
-	if declared, _ := Unwrap(s.observed); declared != nil && !out.Managing && plan.RefOf(declared).Key() != m.Manifest.Ref().Key() {
-		// Another entry may name what this one no longer does.
-		s.e.Yield(s.name)
-	}
-	return out
+	return deletes, nil
 }
 
 func (s Slot) manageLocal(m Managed) Outcome {
 	target, existing := m.Manifest.Ref(), s.Live()
-	if o := objectOf(s.observed); o.target.Kind != "" {
-		if o.managing() {
-			return s.Hold(m.Orphan, immutable("the cluster", o.target))
-		}
-		// A composed resource cannot change its kind, so the Object goes first.
-		s.e.Release(s.name)
-		return Outcome{Reading: Reading{Problem: plan.Problemf(plan.Provisioning, "waits for %s to go", s.observed.Ref)}}
-	}
-
-	var problem *plan.Problem
-	if s.observed != nil {
-		problem = cmp.Or(moved(s.observed.Ref, target), m.frozen(existing))
-	} else {
-		existing, problem = s.vacancy(m)
+	var problem *reason.Problem
+	switch {
+	case s.item == nil:
+		existing, problem = s.localVacancy(m)
+	case s.item.IsObject():
+		problem = immutable("the cluster", s.item.TargetRef)
+	default:
+		problem = cmp.Or(moved(s.item.Ref, target), m.frozen(existing))
 	}
 	if problem != nil {
-		return s.Hold(m.Orphan, problem)
+		return s.Hold(problem)
 	}
 
-	// Here the controller reference is the lock, so other marks are stale.
+	// Here the controller reference keeps other XRs out, so their marks are stale.
 	manifest := ownershipOf(s.e.XR, nil, existing, true).stamp(m.Manifest)
-	if m.Orphan {
-		manifest.Metadata.OwnerReferences = s.anchor(target.Namespace)
-	} else {
+	deletes, guess := s.deletes(existing != nil)
+	if deletes {
 		manifest.Metadata.OwnerReferences = unanchor(existing)
+	} else {
+		manifest.Metadata.OwnerReferences = inventory.Anchors(s.e, target.Namespace, s.Live())
 	}
-	out := Outcome{Composed: new(s.e.Compose(s.name, manifest)), Managing: true, Reading: Reading{Live: s.Live()}}
-	if !s.e.Applied(s.name) || (manifest.Metadata.OwnerReferences == nil) != (plan.Anchors(existing) == nil) {
-		out.Problem = applying(target)
+	out := Outcome{Composed: new(s.e.Declare(s.name, manifest)), Declared: true, Reading: Reading{Live: s.Live(), Problem: guess}}
+	s.e.Reach(s.name, true)
+	if !s.e.Applied(s.name) || (manifest.Metadata.OwnerReferences == nil) != (stored.AnchorsOf(existing) == nil) {
+		out.Problem = cmp.Or(guess, applying(target))
 	}
 	if m.Secret != "" {
-		_, out.SecretProblem = readLocalSecret(s.e, plan.SecretRef(target.Namespace, m.Secret))
+		_, out.SecretProblem = readLocalSecret(s.e, kube.SecretRef(target.Namespace, m.Secret))
 	}
 	return out
 }
 
-func applying(target plan.Ref) *plan.Problem {
-	return plan.Problemf(plan.Provisioning, "%s is being applied", target)
+// unanchor removes an anchor in two rounds. An earlier XR may have set it, and
+// server-side apply removes only what is one's own, so the first round changes it.
+func unanchor(existing *structpb.Struct) []kube.OwnerReference {
+	anchors := stored.AnchorsOf(existing)
+	if anchors == nil || anchors[0].BlockOwnerDeletion != nil {
+		return nil
+	}
+	anchors[0].BlockOwnerDeletion = new(false)
+	return anchors
 }
 
 func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
-	target, o := m.Manifest.Ref(), objectOf(s.observed)
-	if s.observed != nil && s.observed.Ref.GroupKind() != ObjectKind(s.e.XR).GroupKind() {
-		return s.Hold(m.Orphan, immutable("the cluster or kind", s.observed.Ref))
+	target, o := m.Manifest.Ref(), objectNamed(s.e, s.name)
+	if s.item != nil && s.item.Ref.GroupKind() != object.Kind(s.e.XR.Namespaced()).GroupKind() {
+		return s.Hold(immutable("the cluster or kind", s.item.Ref))
 	}
 
-	// What could never be created is free to be corrected.
-	established := o.managing() && (o.aimsAt(c, target) || o.live != nil || !o.says(createFailed))
-	if established {
-		if problem := s.unsafeChange(c, m, o); problem != nil {
-			return s.Hold(m.Orphan, problem)
-		}
-	} else if !o.aimsAt(c, target) {
-		o = object{}
+	// An Object that only observes, or whose target could never be created, is free
+	// to aim elsewhere.
+	established := o.Manages() && (o.AimsAt(c.config, target) || !o.NeverCreated())
+	if !established && !o.AimsAt(c.config, target) {
+		o = object.Object{}
 	}
-
-	own := ownershipOf(s.e.XR, o.spec.ForProvider.Manifest, o.live, m.Adopt)
-	var refusal *plan.Problem
+	own := ownershipOf(s.e.XR, o.Declared, o.Live, m.Adopt)
+	var refusal *reason.Problem
 	switch {
-	case established && own.rival != "":
-		refusal = own.taken(m)
 	case established:
+		if problem := s.unsafeChange(c, m, o); problem != nil {
+			return s.Hold(problem)
+		}
+		if own.rival != "" {
+			refusal = own.taken(m)
+		}
 	case target.Kind == "Secret":
 		// Even an Object that only observes would show someone else's data.
-		if refusal = s.secretVacancy(c, m, own); refusal != nil {
-			return s.Hold(false, refusal)
+		if problem := s.secretVacancy(c, m, own); problem != nil {
+			return s.Hold(problem)
 		}
 	default:
-		refusal = o.vacancy(m, own)
+		refusal = remoteVacancy(o, m, own)
 	}
 
-	spec := c.observing(own.stamp(m.Manifest))
-	if m.HasStatus {
-		spec.Watch, spec.Readiness = true, &readiness{Policy: "DeriveFromObject"}
-	}
-	if m.Secret != "" {
-		spec.ConnectionDetails = exists(plan.SecretRef(target.Namespace, m.Secret))
-	}
-	if refusal == nil {
-		spec.manage(s.e.XR, m.Orphan)
-	} else if m.Orphan && !s.e.XR.Namespaced() {
-		spec.DeletionPolicy = orphan
-	}
-	manifest := c.object(s.e.XR, spec)
-	manifest.Metadata.Labels = map[string]string{labelManages: plan.Digest(own.id, target.Key())}
-	out := Outcome{Composed: new(s.e.Compose(s.name, manifest)), Managing: true}
-
+	deletes, guess := s.deletes(o.Live != nil)
+	out := Outcome{Composed: new(s.e.Declare(s.name, s.objectFor(c, m, own, o, refusal == nil, deletes))), Declared: true}
+	s.e.Reach(s.name, refusal == nil)
 	if refusal != nil {
 		out.Problem = cmp.Or(s.leftBehind(out.Composed.Ref), refusal)
 		return out
 	}
-	out.Live = o.live
-	switch {
-	case !s.e.Applied(s.name) || !o.synced.Current:
-		out.Problem = applying(target)
-	case m.Secret != "" && o.secretIsAbsent():
-		out.SecretProblem = secretAbsentProblem(target.Namespace, m.Secret)
-	case o.synced.Failed():
-		out.Problem = o.failure()
-	case o.live == nil || !o.synced.True():
-		out.Problem = applying(target)
-	}
+	out.Reading = s.progress(o, m)
+	out.Problem = cmp.Or(guess, out.Problem)
 	return out
 }
 
-// unsafeChange says why an Object that manages a resource may not be updated.
-func (s Slot) unsafeChange(c Cluster, m Managed, o object) *plan.Problem {
-	if problem := moved(o.target, m.Manifest.Ref()); problem != nil {
-		return problem
+// objectFor returns the Object for a resource. Until it may manage, it only observes.
+func (s Slot) objectFor(c Cluster, m Managed, own ownership, before object.Object, manages, deletes bool) kube.Manifest {
+	target, namespaced := m.Manifest.Ref(), s.e.XR.Namespaced()
+	spec := object.Observing(c.config, own.stamp(m.Manifest))
+	if m.HasStatus {
+		spec.FollowReadiness()
 	}
-	if o.spec.ProviderConfigRef != c.config {
-		if problem := s.otherCluster(c, m, o); problem != nil {
-			return problem
-		}
+	if m.Secret != "" {
+		spec.RequireSecret(kube.SecretRef(target.Namespace, m.Secret))
 	}
-	handWritten := wire.String(s.observed.Body, "metadata", "labels", labelManages) == ""
-	if handWritten && o.orphans() && !m.Orphan && !m.PolicyStated {
-		return plan.Problemf(plan.DeletionPolicyRequired, "the hand-written Object %s orphans its resource, and this entry would delete it: set deletionPolicy to Orphan or Delete", s.observed.Ref.Name)
+	if manages {
+		spec.Manage(before, deletes, namespaced)
+	} else if !deletes {
+		spec.Deletion = spec.Deleting(false, !namespaced).Deletion
 	}
-	if o.live == nil && o.says(createFailed) {
-		return nil
-	}
-	return m.frozen(cmp.Or(o.live, o.spec.ForProvider.Manifest))
+	manifest := spec.Manifest(namespaced, c.poll)
+	manifest.Metadata.Labels = managerLabels(own.id, target)
+	return manifest
 }
 
-const partMove = "new-connection"
+// progress says how far the provider has got with an Object that manages.
+func (s Slot) progress(o object.Object, m Managed) Reading {
+	r, target := Reading{Live: o.Live}, m.Manifest.Ref()
+	switch {
+	case !s.e.Applied(s.name) || !o.Synced.Current:
+		r.Problem = applying(target)
+	case m.Secret != "" && o.SecretIsAbsent():
+		r.SecretProblem = secretAbsent(target.Namespace, m.Secret)
+	case o.Synced.Failed():
+		r.Problem = o.Failure()
+	case o.Live == nil || !o.Synced.True():
+		r.Problem = applying(target)
+	}
+	return r
+}
 
-// otherCluster looks through a changed connection. If it shows the very same
-// resource, the cluster is the same, and only the way there has changed.
-func (s Slot) otherCluster(c Cluster, m Managed, o object) *plan.Problem {
-	changed := immutable("the cluster", o.target)
-	if o.target.Kind == "Secret" {
-		m.Gate = changed
-		return s.secretVacancy(c, m, ownershipOf(s.e.XR, nil, nil, false))
+func applying(target kube.Ref) *reason.Problem {
+	return reason.Problemf(reason.Provisioning, "%s is being applied", target)
+}
+
+func terminating(r kube.Ref) *reason.Problem {
+	return reason.Problemf(reason.Terminating, "%s is being deleted, and is created anew once it is gone", r)
+}
+
+// Wrap declares an Object that manages m, with no check of who owns that.
+func (c Cluster) Wrap(e *plan.Entry, name string, m kube.Manifest) (usage.End, *reason.Problem) {
+	o := objectNamed(e, name)
+	spec := object.Observing(c.config, m)
+	spec.Manage(o, true, e.XR.Namespaced())
+	spec.FollowReadiness()
+	composed := e.Declare(name, spec.Manifest(e.XR.Namespaced(), c.poll))
+	e.Use(composed, c.Needs()...)
+	if o.Synced.Failed() {
+		return composed, o.Failure()
 	}
-	r := c.Read(s.e, Query{Name: plan.PartName(partMove, s.name), Target: o.target, IfAbsent: changed})
-	if r.Problem != nil && r.Problem != changed {
-		return plan.Problemf(plan.ImmutableFieldChanged, "the cluster cannot change, so %s stays as it is until the new connection shows that it leads there too: %s", o.target, r.Problem.Message)
-	}
-	if uid := wire.String(r.Live, "metadata", "uid"); uid == "" || uid != wire.String(o.live, "metadata", "uid") {
-		return changed
-	}
-	return nil
+	return composed, nil
 }

@@ -6,27 +6,33 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/object"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-const (
-	// MarkPrefix starts the annotation by which an XR marks what it manages. Each
-	// XR has a key of its own: two that race for one name then both see the
-	// other's mark, where with one key each would overwrite it unseen.
-	MarkPrefix = "owner." + plan.Prefix
-	// adoptedFrom introduces, in a mark's value, the marks that it overrules.
-	adoptedFrom = "; adopted from "
+// managerLabels let other XRs find the Object through which an owner manages a target.
+func managerLabels(owner string, target kube.Ref) map[string]string {
+	return map[string]string{stored.LabelManages: stored.Digest(owner, target.Key())}
+}
 
-	// labelManages lets other XRs find the Object that manages a resource.
-	labelManages = plan.Prefix + "manages"
-)
+// ManagedBy returns the target of a resource that this function desired, if it
+// manages one.
+func ManagedBy(desired *structpb.Struct) (kube.Ref, bool) {
+	if o := object.Parse(desired); o.Declared != nil {
+		desired = o.Declared
+	}
+	return kube.RefOf(desired), ownersOf(desired) != nil
+}
 
 // ownersOf lists the IDs in a resource's marks.
 func ownersOf(body *structpb.Struct) []string {
 	var ids []string
 	for key := range wire.Struct(body, "metadata", "annotations").GetFields() {
-		if id, ok := strings.CutPrefix(key, MarkPrefix); ok {
+		if id, ok := strings.CutPrefix(key, stored.OwnerMarkPrefix); ok {
 			ids = append(ids, id)
 		}
 	}
@@ -35,7 +41,7 @@ func ownersOf(body *structpb.Struct) []string {
 }
 
 func markOf(body *structpb.Struct, id string) (owner string, overruled []string) {
-	owner, ids, _ := strings.Cut(wire.String(body, "metadata", "annotations", MarkPrefix+id), adoptedFrom)
+	owner, ids, _ := strings.Cut(wire.String(body, "metadata", "annotations", stored.OwnerMarkPrefix+id), stored.AdoptedFrom)
 	return owner, strings.Fields(ids)
 }
 
@@ -55,10 +61,10 @@ type ownership struct {
 	rival string
 }
 
-// ownershipOf reads the marks on live. Those in declared, the manifest that the
-// XR last sent, are its own too: it has another once a claim binds it.
-func ownershipOf(xr plan.XR, declared, live *structpb.Struct, adopt bool) ownership {
-	o := ownership{id: plan.Digest(xr.Owner), mark: xr.Owner}
+// ownershipOf reads the marks on live. An XR's ID changes when a claim binds it, so
+// the marks in declared, the manifest that it last sent, count as its own too.
+func ownershipOf(xr inventory.XR, declared, live *structpb.Struct, adopt bool) ownership {
+	o := ownership{id: stored.Digest(xr.Owner), mark: xr.Owner}
 	own := append(ownersOf(declared), o.id)
 	var overruled []string
 	for _, id := range own {
@@ -76,18 +82,18 @@ func ownershipOf(xr plan.XR, declared, live *structpb.Struct, adopt bool) owners
 			overruled = append(overruled, id)
 		case !slices.Contains(overruled, id) || overrules(live, id, o.id):
 			o.rival, _ = markOf(live, id)
-			o.rival = " belongs to " + plan.Quote(o.rival)
+			o.rival = " belongs to " + reason.Quote(o.rival)
 		}
 	}
 	if overruled != nil {
 		slices.Sort(overruled)
-		o.mark += adoptedFrom + strings.Join(slices.Compact(overruled), " ")
+		o.mark += stored.AdoptedFrom + strings.Join(slices.Compact(overruled), " ")
 	}
 	return o
 }
 
 // taken is the Problem of a resource that is someone else's, or nil.
-func (o ownership) taken(m Managed) *plan.Problem {
+func (o ownership) taken(m Managed) *reason.Problem {
 	if m.Adopt || o.marked && o.rival == "" {
 		return nil
 	}
@@ -95,11 +101,11 @@ func (o ownership) taken(m Managed) *plan.Problem {
 	if whose == "" {
 		whose = " is not this composite resource's"
 	}
-	return plan.Problemf(plan.AlreadyExists, "%s exists and%s, so it is left alone: %s", m.Manifest.Ref(), whose, m.IfTaken)
+	return reason.Problemf(reason.AlreadyExists, "%s exists and%s, so it is left alone: %s", m.Manifest.Ref(), whose, m.IfTaken)
 }
 
-func (o ownership) stamp(m plan.Manifest) plan.Manifest {
-	annotations := map[string]string{MarkPrefix + o.id: o.mark}
+func (o ownership) stamp(m kube.Manifest) kube.Manifest {
+	annotations := map[string]string{stored.OwnerMarkPrefix + o.id: o.mark}
 	for key, value := range m.Metadata.Annotations {
 		annotations[key] = value
 	}

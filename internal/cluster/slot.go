@@ -1,186 +1,151 @@
 package cluster
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// A Slot is the composed resource through which an entry manages its target.
+// A Slot is the composed resource through which an entry reaches its target.
 type Slot struct {
 	e    *plan.Entry
 	name string
-	// observed is nil until the resource is created.
-	observed *plan.Resource
+	// item is nil until the resource is created.
+	item *inventory.Item
+	// refusal, if set, is why the entry may not have the resource that it has found.
+	refusal *reason.Problem
 }
 
 // An Outcome is the state of a managed resource.
 type Outcome struct {
-	// Composed is nil while the resource is withheld.
-	Composed *plan.Composed
-	// Managing is true if this call declared the resource, and did not just keep it.
-	Managing bool
+	// Composed is nil while the slot is empty.
+	Composed *usage.End
+	// Declared is false if the entry is held, and has left the slot as it is.
+	Declared bool
 	Reading
 }
 
-// Locate finds the slot of an entry that has one resource of a kind. The
-// cluster is nil while the target is not known.
-func Locate(e *plan.Entry, c *Cluster, target plan.Ref) Slot {
-	if slot, found := Own(e, target); found {
-		return slot
+// Locate finds the slot of an instance or a binding. That is the one in which the
+// entry manages something already, even under another name: a rename is refused,
+// and must not pass for a removal and an addition. The cluster is nil while it is
+// not known.
+func Locate(e *plan.Entry, c *Cluster, target kube.Ref) Slot {
+	own := slices.DeleteFunc(e.Own(), func(item *inventory.Item) bool {
+		return item.Name != e.ID && (item.Role != lifecycle.Service || item.TargetRef.Kind != target.Kind)
+	})
+	managing := slices.DeleteFunc(slices.Clone(own), func(item *inventory.Item) bool { return !item.Manages })
+	if len(managing) > 0 {
+		i := slices.IndexFunc(managing, func(item *inventory.Item) bool { return item.TargetRef.Key() == target.Key() })
+		return slotOf(e, managing[max(i, 0)])
 	}
-	name := e.ID
-	if e.Observed(name) != nil {
-		// The entry that had this key before still has its name.
-		name = plan.Name(e.ID, e.ID)
+	if c != nil {
+		if slot, found := c.takeOver(e, target); found {
+			return slot
+		}
 	}
-	if c == nil {
-		e.FreezeHandWritten()
-		return Slot{e: e, name: name}
+	// A composed resource cannot change its kind, so an Object is no slot in this cluster.
+	if len(own) > 0 && (c == nil || !c.Local()) {
+		return slotOf(e, own[0])
 	}
-	return c.Find(e, name, target)
+	return emptySlot(e, e.ID)
 }
 
-// Own returns the slot in which an entry already has a resource of a kind.
-func Own(e *plan.Entry, kind plan.Ref) (slot Slot, found bool) {
-	resources := e.Resources()
-	if r := e.Observed(e.ID); r != nil && (r.Entry == "" || slices.Contains(resources, r)) {
-		return Slot{e: e, name: r.Name, observed: r}, true
+// Find returns the slot of a copy: the one of that name, or else any in which the
+// XR manages the same target.
+func (c Cluster) Find(e *plan.Entry, name string, target kube.Ref) Slot {
+	item := e.Observed(name)
+	if item != nil && (item.Entry == e.ID || item.Entry == "") {
+		return slotOf(e, item)
 	}
-	for _, r := range resources {
-		if declared, _ := Unwrap(r); plan.RefOf(declared).Kind == kind.Kind && !strings.HasPrefix(r.Name, partMove) {
-			return Slot{e: e, name: r.Name, observed: r}, true
+	if slot, found := c.takeOver(e, target); found {
+		return slot
+	}
+	own := e.Own()
+	if i := slices.IndexFunc(own, func(item *inventory.Item) bool { return item.TargetRef.Key() == target.Key() }); i >= 0 {
+		return slotOf(e, own[i])
+	}
+	return emptySlot(e, name)
+}
+
+// takeOver finds the resource in which the XR manages the target, whichever entry
+// has it. So an entry whose key changes keeps its resource.
+func (c Cluster) takeOver(e *plan.Entry, target kube.Ref) (slot Slot, found bool) {
+	for _, item := range e.Namesakes(inventory.TargetOf(c.config, target)) {
+		if item.Object.Config != c.config || item.TargetRef.Key() != target.Key() || e.Desired(item.Name) {
+			continue
 		}
+		if !e.MayTake(item) {
+			return Slot{e: e, refusal: e.Guess()}, true
+		}
+		return slotOf(e, item), true
 	}
 	return Slot{}, false
 }
 
-// Find returns the slot of that name or, if it is empty, any in which the XR
-// manages the same target. So an entry whose key changes keeps its resource.
-func (c Cluster) Find(e *plan.Entry, name string, target plan.Ref) Slot {
-	if r := e.Observed(name); r != nil {
-		return Slot{e: e, name: name, observed: r}
-	}
-	for _, r := range e.AllObserved() {
-		if e.Taken(r.Name) || r.Ref.Name != target.Name && wire.String(r.Body, "spec", "forProvider", "manifest", "metadata", "name") != target.Name {
-			continue
-		}
-		if o := objectOf(r); c.Local() && r.Ref.Key() == target.Key() || o.managing() && o.aimsAt(c, target) {
-			return Slot{e: e, name: r.Name, observed: r}
-		}
+func slotOf(e *plan.Entry, item *inventory.Item) Slot { return Slot{e: e, name: item.Name, item: item} }
+
+// emptySlot avoids a name that is in use. A resource keeps its name when its entry
+// gets another key, and the old key may then be used again.
+func emptySlot(e *plan.Entry, name string) Slot {
+	for e.Observed(name) != nil {
+		name = stored.Variant(name)
 	}
 	return Slot{e: e, name: name}
-}
-
-// Live returns what is known to exist in the slot, however old.
-func (s Slot) Live() *structpb.Struct {
-	_, live := Unwrap(s.observed)
-	return live
-}
-
-// Deletes reports whether to retire what is in the slot would delete its target.
-func (s Slot) Deletes() bool {
-	if !IsObject(s.observed.Ref) {
-		return plan.Anchors(s.observed.Body) == nil
-	}
-	o := objectOf(s.observed)
-	return o.managing() && !o.orphans()
-}
-
-// Hold keeps what is in the slot as it is. Only a request to orphan it gets
-// through: that is made in haste, and often during the outage that holds it.
-func (s Slot) Hold(orphaned bool, why *plan.Problem) Outcome {
-	s.e.Open()
-	out := Outcome{Reading: Reading{Live: s.Live(), Problem: why}}
-	if s.observed == nil {
-		return out
-	}
-	m := s.observed.AsLastDesired()
-	switch o := objectOf(s.observed); {
-	case !orphaned:
-	case !IsObject(s.observed.Ref):
-		m.Metadata.OwnerReferences = s.anchor(s.observed.Ref.Namespace)
-	case o.managing() && !o.orphans():
-		spec := wire.With(wire.Struct(s.observed.Body, "spec"), wire.Value(allButDelete), "managementPolicies")
-		if s.observed.Ref.Namespace == "" {
-			spec = wire.With(spec, wire.Value(orphan), "deletionPolicy")
-		}
-		m.Spec = spec
-	}
-	out.Composed = new(s.e.Compose(s.name, m))
-	return out
-}
-
-// Observe reads a resource that the entry does not manage. If it managed one
-// before, that one is let go, not deleted.
-func (s Slot) Observe(c Cluster, q Query) Reading {
-	// The dry run of an Object that once sent a spec would fail without one, so
-	// another Object does the reading.
-	switch o := objectOf(s.observed); {
-	case s.observed == nil:
-	case !IsObject(s.observed.Ref):
-		s.Hold(true, nil)
-		s.name = plan.PartName("reader", s.name)
-	case o.managing():
-		s.e.Compose(s.name, s.observed.LettingGo())
-		s.name = plan.PartName("reader", s.name)
-	case wire.Get(o.spec.ForProvider.Manifest, "spec") != nil:
-		s.e.Release(s.name)
-		s.name = plan.PartName("reader", s.name)
-	}
-	q.Name = s.name
-	return c.Read(s.e, q)
-}
-
-// Want keeps other entries' retirement from deleting what this one means. Live
-// is what the entry knows of its target.
-func (s Slot) Want(target plan.Ref, live *structpb.Struct, orphaned bool) {
-	// An Object that only observes has seen more than its entry may use.
-	live = cmp.Or(live, s.Live())
-	if live != nil {
-		s.e.Want(plan.RefOf(live), live, orphaned)
-	}
-	// After a refused change, the entry has one resource and means another.
-	if plan.RefOf(live).Key() != target.Key() {
-		s.e.Want(target, nil, orphaned && s.observed == nil)
-	}
-}
-
-// In reports whether what is in the slot, if anything, is reached through c.
-func (s Slot) In(c Cluster) bool {
-	return s.observed == nil || objectOf(s.observed).spec.ProviderConfigRef == c.config
 }
 
 // Name returns the slot's composition resource name.
 func (s Slot) Name() string { return s.name }
 
-// anchor makes a resource's namespace its second owner. Crossplane makes the XR
-// the first, and the garbage collector spares what still has one.
-func (s Slot) anchor(namespace string) []plan.OwnerReference {
-	if anchors := plan.Anchors(s.Live()); anchors != nil {
-		return anchors
-	}
-	body, _ := s.e.Require(plan.Ref{APIVersion: "v1", Kind: "Namespace", Name: namespace})
-	uid := wire.String(body, "metadata", "uid")
-	if uid == "" {
-		// Nothing can be created in a namespace that does not exist.
+// Live returns what is known to exist in the slot, however old.
+func (s Slot) Live() *structpb.Struct {
+	if s.item == nil {
 		return nil
 	}
-	return []plan.OwnerReference{{APIVersion: "v1", Kind: "Namespace", Name: namespace, UID: uid}}
+	return s.item.Live
 }
 
-// unanchor removes an anchor in two steps, as an earlier XR may have set it, and
-// server-side apply removes only what is one's own. To change it makes it ours.
-func unanchor(existing *structpb.Struct) []plan.OwnerReference {
-	anchors := plan.Anchors(existing)
-	if anchors == nil || anchors[0].BlockOwnerDeletion != nil {
-		return nil
+// objectNamed returns the observed Object of that name, or the zero value.
+func objectNamed(e *plan.Entry, name string) object.Object {
+	if item := e.Observed(name); item != nil {
+		return item.Object
 	}
-	anchors[0].BlockOwnerDeletion = new(false)
-	return anchors
+	return object.Object{}
+}
+
+// In reports whether what is in the slot, if anything, is reached through c.
+func (s Slot) In(c Cluster) bool { return s.item == nil || s.item.Object.Config == c.config }
+
+// Hold declares nothing for the slot, and returns its state with the reason.
+func (s Slot) Hold(why *reason.Problem) Outcome {
+	out := Outcome{Reading: Reading{Live: s.Live(), Problem: why}}
+	if s.item != nil {
+		s.e.Reach(s.name, false)
+		out.Composed = new(s.item.End())
+	}
+	return out
+}
+
+// ReaderOf returns the composition resource name of the Object through which an
+// entry only observes its target. The dry run of an Object that once sent a spec
+// would fail without one, so no such Object is used for it.
+func ReaderOf(e *plan.Entry, kind kube.Ref) string {
+	for _, item := range e.Own() {
+		if !item.Manages && item.Role == lifecycle.Service && item.TargetRef.Kind == kind.Kind && wire.Get(item.Declared, "spec") == nil {
+			return item.Name
+		}
+	}
+	if e.Observed(e.ID) == nil {
+		return e.ID
+	}
+	return emptySlot(e, stored.Reader.Of(e.ID)).name
 }

@@ -2,15 +2,18 @@ package cluster
 
 import (
 	"cmp"
-	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 )
 
-// vacancy checks that a local resource is absent, or may be taken over.
-func (s Slot) vacancy(m Managed) (*structpb.Struct, *plan.Problem) {
+// localVacancy checks that a local resource is absent, or may be taken over.
+func (s Slot) localVacancy(m Managed) (*structpb.Struct, *reason.Problem) {
 	target := m.Manifest.Ref()
 	existing, fetched := s.e.Require(target)
 	switch {
@@ -18,70 +21,66 @@ func (s Slot) vacancy(m Managed) (*structpb.Struct, *plan.Problem) {
 		return nil, plan.Fetching(target)
 	case existing == nil:
 		return nil, m.IfAbsent
-	case plan.Deleting(existing):
+	case kube.Deleting(existing):
 		return nil, terminating(target)
 	}
-	if owner, ok := plan.Controller(existing); ok && owner.UID != s.e.XR.UID {
-		return nil, plan.Problemf(plan.AlreadyExists, "%s exists and is controlled by %s %s, so it is left alone: use another name, or have that owner let go of it", target, owner.Kind, owner.Name)
+	if owner, ok := kube.Controller(existing); ok && owner.UID != s.e.XR.UID {
+		return nil, reason.Problemf(reason.AlreadyExists, "%s exists and is controlled by %s %s, so it is left alone: use another name, or have that owner let go of it", target, owner.Kind, owner.Name)
 	}
 	return existing, cmp.Or(ownershipOf(s.e.XR, nil, existing, m.Adopt).taken(m), m.frozen(existing))
 }
 
 // leftBehind is the Problem of an Object that an earlier XR of the same name
 // still controls. Crossplane fails to apply ours, and does not say why.
-func (s Slot) leftBehind(ref plan.Ref) *plan.Problem {
-	// Only one that was applied in vain is worth a further call.
-	if s.observed != nil || !s.e.XR.Lists(ref) {
+func (s Slot) leftBehind(ref kube.Ref) *reason.Problem {
+	// A lookup costs a further call, so it is only for an Object that Crossplane has
+	// tried to apply and does not observe.
+	if s.item != nil || !s.e.XR.Lists(ref) {
 		return nil
 	}
 	body, _ := s.e.Require(ref)
-	if controller, ok := plan.Controller(body); ok && controller.UID != s.e.XR.UID && !plan.Deleting(body) {
-		return plan.Problemf(plan.Terminating, "%s is left from a deleted %s, and goes once the bindings and mappings that use it have: delete those. Unless it is set to orphan its resource, that goes with it", ref, controller.Kind)
+	if controller, ok := kube.Controller(body); ok && controller.UID != s.e.XR.UID && !kube.Deleting(body) {
+		return reason.Problemf(reason.Terminating, "%s is left from a deleted %s, and goes once the bindings and mappings that use it have: delete those. Unless it is set to orphan its resource, that goes with it", ref, controller.Kind)
 	}
 	return nil
 }
 
-// vacancy says why an Object that only observes may not start to manage.
-func (o object) vacancy(m Managed, own ownership) *plan.Problem {
+// remoteVacancy says why an Object that only observes may not start to manage.
+func remoteVacancy(o object.Object, m Managed, own ownership) *reason.Problem {
 	target := m.Manifest.Ref()
 	switch {
-	case o.says(absent):
+	case o.TargetIsAbsent():
 		return cmp.Or(m.IfAbsent, m.Gate)
-	case o.sawTarget() && plan.Deleting(o.live):
+	case o.SawTarget() && kube.Deleting(o.Live):
 		return terminating(target)
-	case o.sawTarget():
-		return cmp.Or(own.taken(m), m.frozen(o.live))
-	case o.synced.Failed():
-		return o.failure()
+	case o.SawTarget():
+		return cmp.Or(own.taken(m), m.frozen(o.Live))
+	case o.Synced.Failed():
+		return o.Failure()
 	}
-	return plan.Problemf(plan.Provisioning, "checks that %s is not someone else's before creating it", target)
+	return reason.Problemf(reason.Provisioning, "checks that %s is not someone else's before creating it", target)
 }
 
-const partProbe = "probe"
-
-// IsProbe reports whether a resource is only there for secretVacancy.
-func IsProbe(r *plan.Resource) bool { return strings.HasPrefix(r.Name, partProbe+"-of-") }
-
 // secretVacancy checks that a remote Secret is absent or ours, without reading
-// it. The check rides on an empty ConfigMap, as a connection detail that names
-// our mark: the way in which that fails tells the cases apart.
-func (s Slot) secretVacancy(c Cluster, m Managed, own ownership) *plan.Problem {
-	target, name := m.Manifest.Ref(), plan.PartName(partProbe, s.name)
-	spec := c.observing(plan.NewManifest(plan.ConfigMapRef(target.Namespace, s.e.XR.ChildName(name))))
-	spec.manage(s.e.XR, false)
-	spec.ConnectionDetails = []connectionDetail{{Ref: target, FieldPath: "metadata.annotations[" + MarkPrefix + own.id + "]", Key: "owner"}}
-	s.e.Use(s.e.Compose(name, c.object(s.e.XR, spec)), c.Needs()...)
+// it. A probe does that: an Object for an empty ConfigMap, with a connection detail
+// that names our owner mark on the Secret. How its sync fails tells the cases apart.
+func (s Slot) secretVacancy(c Cluster, m Managed, own ownership) *reason.Problem {
+	target, name := m.Manifest.Ref(), stored.Probe.Of(s.name)
+	spec := object.Observing(c.config, kube.NewManifest(kube.ConfigMapRef(target.Namespace, s.e.XR.ChildName(name))))
+	spec.Manage(object.Object{}, true, s.e.XR.Namespaced())
+	spec.RequireAnnotation(target, stored.OwnerMarkPrefix+own.id)
+	s.e.Use(s.e.Declare(name, spec.Manifest(s.e.XR.Namespaced(), c.poll)), c.Needs()...)
 
-	switch o := objectOf(s.e.Observed(name)); {
+	switch o := objectNamed(s.e, name); {
 	case !s.e.Applied(name):
-	case o.secretIsAbsent():
+	case o.SecretIsAbsent():
 		return m.Gate
-	case o.keyIsAbsent():
+	case o.KeyIsAbsent():
 		return own.taken(m)
-	case o.synced.Failed():
-		return o.failure()
-	case o.synced.Current && o.synced.True() && o.ready:
+	case o.Synced.Failed():
+		return o.Failure()
+	case o.Synced.Current && o.Synced.True() && o.Ready:
 		return nil
 	}
-	return plan.Problemf(plan.Provisioning, "checks that %s is not someone else's before creating it", target)
+	return reason.Problemf(reason.Provisioning, "checks that %s is not someone else's before creating it", target)
 }

@@ -14,11 +14,19 @@ import (
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/kinds"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reply"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
+// DefaultMaxRequest is the default of --max-recv-message-size, in bytes.
+const DefaultMaxRequest = 16 << 20
+
 // A Composer is safe for concurrent use. Between requests it keeps only caches.
 type Composer struct {
+	// MaxRequest is the size of the largest request that reaches the Composer. It
+	// refuses an input whose resources would make a larger one.
+	MaxRequest int
+
 	engine *engine.Engine
 	kinds  *kinds.Adapter
 }
@@ -33,12 +41,12 @@ func New() (*Composer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Composer{engine: e, kinds: k}, nil
+	return &Composer{MaxRequest: DefaultMaxRequest, engine: e, kinds: k}, nil
 }
 
 // Respond runs one pipeline step, and returns a response that lasts for ttl. Both
-// ways in lead to the engine, which adds each entry to a plan; the plan then
-// decides what is kept and what is retired.
+// ways in lead to the engine, which adds each entry to a plan. The reply then has
+// package lifecycle decide what is kept and what is retired.
 func (c *Composer) Respond(req *fnv1.RunFunctionRequest, now time.Time, ttl time.Duration) *fnv1.RunFunctionResponse {
 	p := plan.New(req, now)
 	if input := req.GetInput(); input == nil && kinds.Shipped(p.XR) {
@@ -48,7 +56,7 @@ func (c *Composer) Respond(req *fnv1.RunFunctionRequest, now time.Time, ttl time
 		// A Services input and, with wrap, the manifests of earlier steps.
 		c.engine.Run(p, input, engine.Options{})
 	}
-	return p.Response(ttl)
+	return reply.To(req, p, reply.Options{TTL: ttl, MaxRequest: c.MaxRequest})
 }
 
 func isServices(input *structpb.Struct, faults *fault.List) bool {

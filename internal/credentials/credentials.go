@@ -13,7 +13,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -56,7 +56,7 @@ func (d Data) Describe() string {
 	if len(d) == 0 {
 		return "no keys"
 	}
-	return "the keys " + plan.List(d.Keys(), maxListed)
+	return "the keys " + reason.List(d.Keys(), maxListed)
 }
 
 // Fields returns the fields of a JSON object, or the items of a list by index,

@@ -11,7 +11,13 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/credentials"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -20,21 +26,22 @@ type Request struct {
 	// Binding is the entry that the delivery names, if any.
 	Binding *btp.Service
 	// Waiting names the entries that the delivery depends on and are not ready.
-	Waiting *plan.Problem
+	Waiting *reason.Problem
 	// Hold, if set, is why the entry's spec is not known. What exists stays.
-	Hold *plan.Problem
-	// Fallback, if set, is why the target may be wrong. It then replaces no other.
-	Fallback *plan.Problem
+	Hold *reason.Problem
+	// Aim is the Secret or the ConfigMap that the entry names, if any. Of its cluster,
+	// only the certainty is known.
+	Aim lifecycle.Aim
 	// Uses are the resources that must outlive whatever receives the delivery.
-	Uses []plan.Composed
+	Uses []usage.End
 
-	Connect func(*v1beta1.Cluster) (cluster.Cluster, *plan.Problem)
+	Connect func(*v1beta1.Cluster) (cluster.Cluster, *reason.Problem)
 	// Admit, if set, says why a cluster that a selector matches gets no copy.
-	Admit func(target *field.Path, kymaCluster, namespace string) *plan.Problem
+	Admit func(target *field.Path, kymaCluster, namespace string) *reason.Problem
 	// Occupy reserves a target, which no two entries may share.
-	Occupy func(cluster.Cluster, plan.Ref, *field.Path)
+	Occupy func(cluster.Cluster, kube.Ref, *field.Path) *reason.Problem
 	// Occupant names the entry that has reserved a target, or returns "".
-	Occupant func(cluster.Cluster, plan.Ref) string
+	Occupant func(cluster.Cluster, kube.Ref) string
 	// PollInterval is the entry's, or else the input's.
 	PollInterval string
 }
@@ -45,7 +52,7 @@ type delivery struct {
 	in v1beta1.Delivery
 
 	// origin is the source's Secret, and at the cluster that it is in.
-	origin plan.Ref
+	origin kube.Ref
 	at     cluster.Cluster
 	// whole is all that the source has, data what is delivered, and paths what a
 	// path can reach in that. All are nil while the source is not to be had.
@@ -53,7 +60,7 @@ type delivery struct {
 
 	// to is the cluster of a target that has no selector.
 	to     cluster.Cluster
-	copies []plan.Composed
+	copies []usage.End
 	// lagging is true until the copy that a consumer reads has the data.
 	lagging bool
 	unready bool
@@ -61,27 +68,28 @@ type delivery struct {
 
 // Deliver declares a delivery, and reports what keeps it from being ready. It
 // returns the copies.
-func Deliver(e *plan.Entry, in v1beta1.Delivery, r Request) (copies []plan.Composed, ready bool) {
+func Deliver(e *plan.Entry, in v1beta1.Delivery, r Request) (copies []usage.End, ready bool) {
 	d := &delivery{Request: r, e: e, in: in}
+	e.Aim(r.Aim.InUnknownCluster())
 	d.report(e, d.read())
 	if r.Hold == nil {
 		d.report(e, d.copy())
-	} else if copiesOf(e) == nil {
-		// The entry may turn out to be one that exists under another key.
-		e.Freeze()
 	}
 	if in.Into != nil {
 		d.report(e, d.inject())
 	}
+	if !d.lagging && r.Waiting == nil {
+		e.Finish()
+	}
 	return d.copies, !d.unready
 }
 
-func (d *delivery) report(e *plan.Entry, p *plan.Problem) {
+func (d *delivery) report(e *plan.Entry, p *reason.Problem) {
 	d.unready = e.Report(p) || d.unready
 }
 
 // read fetches the source, and selects the keys.
-func (d *delivery) read() *plan.Problem {
+func (d *delivery) read() *reason.Problem {
 	if d.Hold != nil {
 		return d.Hold
 	}
@@ -90,7 +98,7 @@ func (d *delivery) read() *plan.Problem {
 		return problem
 	}
 	if len(source.Data) == 0 {
-		return plan.Problemf(plan.KeyNotFound, "%s has no keys: check what writes it", d.origin)
+		return reason.Problemf(reason.KeyNotFound, "%s has no keys: check what writes it", d.origin)
 	}
 	whole := source.Data.Unpacked(source.Root)
 	if d.Binding != nil {
@@ -114,20 +122,20 @@ func (d *delivery) read() *plan.Problem {
 	return nil
 }
 
-func (d *delivery) source() (btp.Credentials, *plan.Problem) {
+func (d *delivery) source() (btp.Credentials, *reason.Problem) {
 	if ref := d.in.SecretRef; ref != nil {
-		d.origin = plan.SecretRef(cmp.Or(ref.Namespace, d.e.XR.HomeNamespace(), plan.DefaultSecretNamespace), ref.Name)
-		body, problem := d.e.Fetch(d.origin, plan.SecretNotFound, "create it, or correct secretRef")
+		d.origin = kube.SecretRef(cmp.Or(ref.Namespace, d.e.XR.HomeNamespace(), inventory.DefaultSecretNamespace), ref.Name)
+		body, problem := d.e.Fetch(d.origin, reason.SecretNotFound, "create it, or correct secretRef")
 		return btp.Credentials{Data: credentials.FromSecret(body)}, problem
 	}
 	binding := *d.Binding
 	if binding.Cluster == nil || binding.SecretName() == "" {
-		return btp.Credentials{}, cmp.Or(d.Waiting, plan.Problemf(plan.Waiting, "waits for its binding"))
+		return btp.Credentials{}, cmp.Or(d.Waiting, reason.Problemf(reason.Waiting, "waits for its binding"))
 	}
-	d.at, d.origin = *binding.Cluster, plan.SecretRef(binding.Target.Namespace, binding.SecretName())
+	d.at, d.origin = *binding.Cluster, kube.SecretRef(binding.Target.Namespace, binding.SecretName())
 	binding.Cluster = new(d.at.PolledEvery(d.in.PollInterval))
 	query := cluster.SecretQuery{Keys: d.in.SourceKeys, MirrorNamespace: d.in.CredentialsSecretNamespace}
-	source, problem := btp.ReadCredentials(d.e, plan.PartName("binding", d.e.ID), binding, query)
+	source, problem := btp.ReadCredentials(d.e, stored.BindingReader.Of(d.e.ID), binding, query)
 	if problem == nil && len(d.in.SourceKeys) > 0 {
 		// A local Secret is read whole, and must deliver no more than a remote one.
 		listed := map[string]string{}
@@ -140,12 +148,12 @@ func (d *delivery) source() (btp.Credentials, *plan.Problem) {
 }
 
 // pick looks up the path for each name.
-func pick(from credentials.Data, paths map[string]string) (credentials.Data, *plan.Problem) {
+func pick(from credentials.Data, paths map[string]string) (credentials.Data, *reason.Problem) {
 	picked := make(credentials.Data, len(paths))
 	for _, name := range sorted(paths) {
 		value, nearest, ok := from.Get(paths[name])
 		if !ok {
-			return nil, plan.Problemf(plan.KeyNotFound, "there is no key %q, but there are %s: use one of them", paths[name], nearest.Describe())
+			return nil, reason.Problemf(reason.KeyNotFound, "there is no key %q, but there are %s: use one of them", paths[name], nearest.Describe())
 		}
 		picked[name] = value
 	}

@@ -9,12 +9,10 @@ import (
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/credentials"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
-
-// checksumPrefix starts the pod annotation whose change restarts a workload.
-const checksumPrefix = "checksum." + plan.Prefix
 
 // Where a Deployment and its like, a CronJob and a Pod have their pod.
 var podPaths = []string{"spec.template.", "spec.jobTemplate.spec.template.", ""}
@@ -40,7 +38,7 @@ func (k container) env(p *fieldpath.Paved, variable string) string {
 // setEnv points environment variables at a Secret beside the workload. The
 // checksum moves only once that Secret has the new content, so the one restart
 // that it causes finds the new credentials.
-func (d *delivery) setEnv(c *consumer) *plan.Problem {
+func (d *delivery) setEnv(c *consumer) *reason.Problem {
 	env := d.in.Into.Env
 	if len(env) == 0 {
 		return nil
@@ -49,8 +47,7 @@ func (d *delivery) setEnv(c *consumer) *plan.Problem {
 	if containers == nil {
 		return nil
 	}
-	// The name leaves out the entry's key, so a new key restarts nothing.
-	name := plan.Name(d.in.Into.Resource+"-env", slices.Concat([]string{d.in.Into.Resource}, sorted(env), d.in.Into.Containers)...)
+	name := stored.Env(d.in.Into.Resource, sorted(env), d.in.Into.Containers)
 	values, _ := pick(d.paths, env) // With data, read has found them all.
 	refs, problem := d.secretBeside(c, name, values)
 
@@ -79,9 +76,9 @@ func (d *delivery) setEnv(c *consumer) *plan.Problem {
 	case c.workload.GroupKind() == "Job.batch":
 		// A Job's template cannot change.
 	case refs != nil:
-		d.set(c, pod+"metadata.annotations["+checksumPrefix+name+"]", checksum(d.e.XR.Owner, values))
+		d.set(c, pod+"metadata.annotations["+stored.ChecksumPrefix+name+"]", checksum(d.e.XR.Owner, values))
 	default:
-		d.keepChecksums(c, pod+"metadata.annotations", checksumPrefix+name)
+		d.keepChecksums(c, pod+"metadata.annotations", stored.ChecksumPrefix+name)
 	}
 	return problem
 }
@@ -115,8 +112,9 @@ func (c *consumer) referencesOnlyObserved(k container) []string {
 	})
 }
 
-// keepChecksums keeps the delivery's own. If its variables have changed, that has
-// had another name, so it keeps all that no other delivery has set.
+// keepChecksums keeps the pod's checksum as it is, so that nothing restarts. Its name
+// changes with the variables: if there is none of today's name, all are kept that no
+// other delivery has set.
 func (d *delivery) keepChecksums(c *consumer, annotations, own string) {
 	last, _ := c.last(annotations).(map[string]any)
 	if last[own] != nil {
@@ -124,7 +122,7 @@ func (d *delivery) keepChecksums(c *consumer, annotations, own string) {
 	}
 	for key, value := range last {
 		path := annotations + "[" + key + "]"
-		if _, err := c.desired.GetValue(path); err != nil && strings.HasPrefix(key, checksumPrefix) {
+		if _, err := c.desired.GetValue(path); err != nil && strings.HasPrefix(key, stored.ChecksumPrefix) {
 			d.set(c, path, value)
 		}
 	}
@@ -200,5 +198,5 @@ func checksum(salt string, values credentials.Data) string {
 	for _, key := range values.Keys() {
 		parts = append(parts, key, encoded[key])
 	}
-	return plan.Digest(parts...)
+	return stored.Digest(parts...)
 }

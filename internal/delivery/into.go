@@ -14,11 +14,14 @@ import (
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/credentials"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
-
-const inObject = "spec.forProvider.manifest."
 
 // A consumer is an earlier step's resource that receives credentials.
 type consumer struct {
@@ -26,15 +29,15 @@ type consumer struct {
 	desired, observed *fieldpath.Paved
 	// prefix leads to the workload: it is empty unless that is in an Object.
 	prefix   string
-	workload plan.Ref
+	workload kube.Ref
 	cluster  cluster.Cluster
 }
 
-func newConsumer(xr plan.XR, desired *structpb.Struct, observed *plan.Resource) *consumer {
-	c := &consumer{desired: fieldpath.Pave(desired.AsMap()), workload: plan.RefOf(desired), cluster: *cluster.Of(desired)}
+func newConsumer(xr inventory.XR, desired *structpb.Struct, observed *inventory.Item) *consumer {
+	c := &consumer{desired: fieldpath.Pave(desired.AsMap()), workload: kube.RefOf(desired), cluster: cluster.Of(desired)}
 	switch {
-	case cluster.IsObject(c.workload):
-		c.prefix, c.workload = inObject, plan.RefOf(wire.Struct(desired, "spec", "forProvider", "manifest"))
+	case object.Is(c.workload):
+		c.prefix, c.workload = object.ManifestPath, kube.RefOf(object.Parse(desired).Declared)
 	case observed != nil:
 		// Crossplane does not move a composed resource.
 		c.workload.Namespace = observed.Ref.Namespace
@@ -73,23 +76,23 @@ func (c *consumer) path(to string) string { return c.prefix + strings.TrimPrefix
 
 // inject passes the credentials to an earlier step's resource. That is withheld
 // until its first values are there, and afterwards keeps the last ones.
-func (d *delivery) inject() *plan.Problem {
+func (d *delivery) inject() *reason.Problem {
 	name := d.in.Into.Resource
 	body, observed := d.e.Earlier(name), d.e.Observed(name)
 	if body == nil {
 		if d.e.Withdrawn(name) {
-			return plan.Problemf(plan.Waiting, "waits for another delivery into %s", name)
+			return reason.Problemf(reason.Waiting, "waits for another delivery into %s", name)
 		}
-		return plan.Problemf(plan.InputNotFound, "no earlier step desires the resource %q: %s", name, fault.Suggest(name, d.e.EarlierNames()))
+		return reason.Problemf(reason.InputNotFound, "no earlier step desires the resource %q: %s", name, fault.Suggest(name, d.e.EarlierNames()))
 	}
 
 	c := newConsumer(d.e.XR, body, observed)
 	switch at := d.e.Path.Child("into", "resource"); {
 	case c.workload.Kind == "Secret":
 		d.e.Faults.Add(at, "is a Secret: let the delivery make it, with secret")
-	case len(d.in.Into.Env) > 0 && c.prefix != "" && plan.RefOf(body).GroupKind() != cluster.ObjectKind(d.e.XR).GroupKind():
-		d.e.Faults.Add(at, "is an Object whose ProviderConfig this composite resource cannot use for a Secret: make it a %s Object", cluster.ObjectKind(d.e.XR).APIVersion)
-	case plan.EntryOf(body) != "":
+	case len(d.in.Into.Env) > 0 && c.prefix != "" && kube.RefOf(body).GroupKind() != object.Kind(d.e.XR.Namespaced()).GroupKind():
+		d.e.Faults.Add(at, "is an Object whose ProviderConfig this composite resource cannot use for a Secret: make it a %s Object", object.Kind(d.e.XR.Namespaced()).APIVersion)
+	case stored.EntryOf(body) != "":
 		d.e.Faults.Add(at, "is managed by an earlier step of this function: deliver a secret, and name that in parametersFrom")
 	}
 
@@ -97,29 +100,29 @@ func (d *delivery) inject() *plan.Problem {
 	problem := cmp.Or(valuesProblem, envProblem)
 	if observed == nil && (d.data == nil || d.lagging || problem != nil || d.Waiting != nil) {
 		d.e.Withdraw(name)
-		return cmp.Or(problem, plan.Problemf(plan.Waiting, "withholds %s until its credentials are there", name))
+		return cmp.Or(problem, reason.Problemf(reason.Waiting, "withholds %s until its credentials are there", name))
 	}
 	d.e.Amend(name, wire.Encode(c.desired.UnstructuredContent()))
 	if observed != nil {
-		d.e.Use(observed.Composed(), d.Uses...)
+		d.e.Use(observed.End(), d.Uses...)
 		if !spreads(d.in) {
 			// Each of a selector's copies must be free to go.
-			d.e.Use(observed.Composed(), d.copies...)
+			d.e.Use(observed.End(), d.copies...)
 		}
 	}
 	return problem
 }
 
-func (d *delivery) setValues(c *consumer) *plan.Problem {
+func (d *delivery) setValues(c *consumer) *reason.Problem {
 	wanted := d.in.Into.Values
 	var values credentials.Data
-	var problem *plan.Problem
+	var problem *reason.Problem
 	if d.data != nil {
 		values, problem = pick(d.paths, wanted)
 	}
 	for _, to := range values.Keys() {
 		if !utf8.Valid(values[to]) {
-			problem = cmp.Or(problem, plan.Problemf(plan.KeyNotFound, "%q is binary, and a field holds only text: deliver it in a Secret", wanted[to]))
+			problem = cmp.Or(problem, reason.Problemf(reason.KeyNotFound, "%q is binary, and a field holds only text: deliver it in a Secret", wanted[to]))
 		}
 		problem = cmp.Or(problem, d.plain(wanted[to], values[to]))
 	}
@@ -138,7 +141,7 @@ func (d *delivery) setValues(c *consumer) *plan.Problem {
 
 // reserve keeps two deliveries from setting the same thing in one consumer.
 func (d *delivery) reserve(what, name string, by *field.Path) {
-	d.Occupy(cluster.Cluster{}, plan.Ref{Kind: what, Name: name + " of " + d.in.Into.Resource}, by)
+	d.report(d.e, d.Occupy(cluster.Cluster{}, kube.Ref{Kind: what, Name: name + " of " + d.in.Into.Resource}, by))
 }
 
 // last returns the value that a field has in the cluster, or nil.

@@ -9,7 +9,7 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/credentials"
 	"github.com/functionkyma/function-kyma/internal/fault"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 )
 
 // validatePlain refuses names that look secret before there is a value to leak.
@@ -22,12 +22,12 @@ func validatePlain(in v1beta1.Delivery, entry, path *field.Path, faults *fault.L
 }
 
 // plain refuses to put the value at a path outside a Secret if it looks secret.
-func (d *delivery) plain(path string, value []byte) *plan.Problem {
+func (d *delivery) plain(path string, value []byte) *reason.Problem {
 	name := inSource(d.in.Keys, path)
 	if d.in.AllowPlaintext || !credentials.NamesASecret(name) && !credentials.HoldsASecret(value) && !d.whole.RevealedBy(value) {
 		return nil
 	}
-	return plan.Problemf(plan.PlaintextNotAllowed, "%q looks secret, and would be readable outside a Secret: leave it out of keys, deliver it in a Secret, or set allowPlaintext: true", name)
+	return reason.Problemf(reason.PlaintextNotAllowed, "%q looks secret, and would be readable outside a Secret: leave it out of keys, deliver it in a Secret, or set allowPlaintext: true", name)
 }
 
 // inSource undoes the renaming by keys, so that it hides no secret.

@@ -12,11 +12,11 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/fault"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/inventory"
 )
 
 // Validate checks a delivery.
-func Validate(in v1beta1.Delivery, xr plan.XR, path *field.Path, faults *fault.List) {
+func Validate(in v1beta1.Delivery, xr inventory.XR, path *field.Path, faults *fault.List) {
 	faults.ExactlyOne(path, "binding", fault.Choice{"binding": in.Binding != "", "secretRef": in.SecretRef != nil})
 	cluster.ValidateRef(in.SecretRef, path.Child("secretRef"), faults)
 	cluster.ValidateComposable(in.CredentialsSecretNamespace, xr, path.Child("credentialsSecretNamespace"), faults)
@@ -63,7 +63,7 @@ func spreads(in v1beta1.Delivery) bool {
 	return in.Secret != nil && in.Secret.ClusterSelector != nil || in.ConfigMap != nil && in.ConfigMap.ClusterSelector != nil
 }
 
-func validateTarget(t v1beta1.Target, xr plan.XR, path *field.Path, faults *fault.List) {
+func validateTarget(t v1beta1.Target, xr inventory.XR, path *field.Path, faults *fault.List) {
 	faults.Name(path.Child("name"), t.Name)
 	faults.Labels(path.Child("labels"), t.Labels)
 	faults.AtMostOne(path, fault.Choice{"cluster": t.Cluster != nil, "clusterSelector": t.ClusterSelector != nil})

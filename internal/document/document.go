@@ -14,6 +14,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -44,6 +45,9 @@ type Name struct {
 	Key  string
 }
 
+// IDOf returns the ID of an entry that sets no resourceName.
+func IDOf(name Name) string { return stored.EntryID(singular[name.Kind], name.Key) }
+
 // An Entry is one instance, binding, mapping or delivery, as written.
 type Entry struct {
 	Name
@@ -67,6 +71,7 @@ type Document struct {
 	Status   *structpb.Struct
 	Entries  []*Entry
 	ByName   map[Name]*Entry
+	ByID     map[string]*Entry
 }
 
 // Options say where an input comes from.
@@ -176,7 +181,7 @@ func (d *parser) section(kind Kind, v *structpb.Value) {
 	path := d.Path.Child(string(kind))
 	section := d.written(v, path)
 	for _, key := range wire.Keys(section) {
-		e := &Entry{Name: Name{kind, key}, ID: plan.ResourceName(singular[kind], key), Path: fault.Key(path, key), Literal: d.Literal}
+		e := &Entry{Name: Name{kind, key}, ID: IDOf(Name{kind, key}), Path: fault.Key(path, key), Literal: d.Literal}
 		if d.PathOf != nil {
 			e.Path = d.PathOf(e.Name)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/stored"
 )
 
 func TestParse(t *testing.T) {
@@ -31,7 +32,7 @@ func TestParse(t *testing.T) {
 		"Names": {
 			reason: "Composition resource names are valid, and stay apart for keys that differ only in case.",
 			input:  `{instances: {DB: {}, db: {}, old: {resourceName: hand-written}}}`,
-			want:   []string{plan.Name("instance-db", "instance-DB") + " []", "instance-db []", "hand-written []"},
+			want:   []string{stored.Name("instance-db", "instance-DB") + " []", "instance-db []", "hand-written []"},
 		},
 	}
 	compiler, err := expr.NewCompiler()

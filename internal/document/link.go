@@ -63,12 +63,12 @@ func Referent(ref expr.Ref) (Name, bool) {
 
 // link finds what each entry depends on.
 func (d *parser) link() {
-	byID := make(map[string]*Entry, len(d.Entries))
+	d.ByID = make(map[string]*Entry, len(d.Entries))
 	for _, e := range d.Entries {
-		if other := byID[e.ID]; other != nil {
+		if other := d.ByID[e.ID]; other != nil {
 			d.faults.Add(e.Path.Child("resourceName"), "%s has the composition resource name %q too: change one of them", other.Path, e.ID)
 		}
-		byID[e.ID] = e
+		d.ByID[e.ID] = e
 
 		for i, f := range keyFields[e.Kind] {
 			if key := d.fixed(e, f.name).GetStringValue(); key != "" {

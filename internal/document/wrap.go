@@ -14,7 +14,8 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -33,18 +34,18 @@ const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // controls are the annotations by which a plain manifest sets an entry's fields.
 var controls = map[string]string{
-	plan.Prefix + "deletion-policy": "deletionPolicy",
-	plan.Prefix + "adopt":           "adopt",
-	plan.Prefix + "observe-only":    "observeOnly",
-	plan.Prefix + "depends-on":      "dependsOn",
+	stored.Prefix + "deletion-policy": "deletionPolicy",
+	stored.Prefix + "adopt":           "adopt",
+	stored.Prefix + "observe-only":    "observeOnly",
+	stored.Prefix + "depends-on":      "dependsOn",
 }
 
 // wrap turns the operator manifests that earlier steps desired into entries.
 func (d *parser) wrap() {
 	for _, name := range d.plan.EarlierNames() {
 		manifest := d.plan.Earlier(name)
-		as, ok := wrappable[plan.RefOf(manifest).GroupKind()]
-		if !ok || plan.EntryOf(manifest) != "" {
+		as, ok := wrappable[kube.RefOf(manifest).GroupKind()]
+		if !ok || stored.EntryOf(manifest) != "" {
 			continue
 		}
 		d.plan.Withdraw(name)
@@ -76,7 +77,7 @@ func (d *parser) annotate(e *Entry, annotations *structpb.Struct) {
 		switch name := controls[key]; {
 		case name != "":
 			e.Fields = wire.With(e.Fields, control(name, value), name)
-		case strings.HasPrefix(key, plan.Prefix):
+		case strings.HasPrefix(key, stored.Prefix):
 			d.faults.Add(e.Path.Child("metadata", "annotations").Key(key), "unknown annotation: %s", fault.Suggest(key, slices.Collect(maps.Keys(controls))))
 		case key != lastApplied && domain != "crossplane.io" && !strings.HasSuffix(domain, ".fn.crossplane.io"):
 			e.Fields = wire.With(e.Fields, value, "annotations", key)

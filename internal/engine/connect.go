@@ -1,15 +1,22 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
+	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/cluster"
+	"github.com/functionkyma/function-kyma/internal/document"
+	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 const minPollInterval = time.Second
@@ -23,7 +30,7 @@ type connectionKey struct {
 
 type connection struct {
 	cluster cluster.Cluster
-	problem *plan.Problem
+	problem *reason.Problem
 }
 
 func keyOf(spec *v1beta1.Cluster) connectionKey {
@@ -45,7 +52,7 @@ func deref[T any](p *T) (v T) {
 }
 
 // connect resolves each connection once.
-func (r *run) connect(e *plan.Entry, spec *v1beta1.Cluster) (cluster.Cluster, *plan.Problem) {
+func (r *run) connect(e *plan.Entry, spec *v1beta1.Cluster) (cluster.Cluster, *reason.Problem) {
 	if r.options.Hold != nil {
 		return cluster.Cluster{}, r.options.Hold
 	}
@@ -56,6 +63,76 @@ func (r *run) connect(e *plan.Entry, spec *v1beta1.Cluster) (cluster.Cluster, *p
 		r.connections[key] = c
 	}
 	return c.cluster, c.problem
+}
+
+// clusterSpec returns the entry's own connection, or else the input's.
+func (v *evaluation) clusterSpec() (spec *v1beta1.Cluster, known bool) {
+	if v.connection.evaluated {
+		return v.connection.spec, v.connection.known
+	}
+	path := v.d.Path.Child("cluster")
+	v.connecting = true
+	value := v.eval(wire.Get(v.d.Fields, "cluster"), path)
+	v.connecting = false
+	if wire.Absent(value) && !v.gaps.IsUnknown(path) {
+		spec = v.defaults.Cluster
+		v.gaps.Inherit(path, &v.defaultGaps, v.options.Path.Child("cluster"))
+	} else {
+		// A fault in it is reported with those of the entry's other fields.
+		spec = leniently[*v1beta1.Cluster](v, value, path)
+	}
+	v.connection.spec, v.connection.known, v.connection.evaluated = spec, !v.gaps.IsUnknown(path), true
+	return spec, v.connection.known
+}
+
+// followsInstance reports whether the entry is a binding in its instance's cluster.
+func (v *evaluation) followsInstance() (instance State, follows bool) {
+	instance, follows = v.parent()
+	return instance, follows && v.d.Kind == document.Bindings && wire.Get(v.d.Fields, "cluster") == nil
+}
+
+// cluster reaches the entry's cluster.
+func (v *evaluation) cluster() (cluster.Cluster, *reason.Problem) {
+	if instance, follows := v.followsInstance(); follows {
+		if c := instance.Service.Cluster; c != nil {
+			return *c, nil
+		}
+		return cluster.Cluster{}, v.held()
+	}
+	spec, known := v.clusterSpec()
+	if !known || v.gaps.IsUnknown(v.d.Path.Child("cluster")) {
+		return cluster.Cluster{}, v.held()
+	}
+	c, problem := v.connect(v.e, spec)
+	return c.PolledEvery(v.defaults.PollInterval), problem
+}
+
+// ownCluster returns the certainty of the entry's cluster.
+func (v *evaluation) ownCluster() lifecycle.Certainty {
+	if instance, follows := v.followsInstance(); follows {
+		return v.inherited(instance, instance.intent.Aim.Cluster.Certainty)
+	}
+	spec, _ := v.clusterSpec()
+	return v.clusterCertainty("cluster", spec)
+}
+
+// provideClusterID makes the variable cluster, which is as sure as the cluster is.
+func (v *evaluation) provideClusterID(path *field.Path) bool {
+	if v.connecting {
+		v.Faults.Add(path, "cannot read cluster.id, as it says which cluster that is")
+		return false
+	}
+	c, problem := v.cluster()
+	var id string
+	if problem == nil {
+		id, problem = btp.ClusterID(v.e, c, nil)
+	}
+	if problem == nil && v.ownCluster() != lifecycle.Sure && v.guess != nil {
+		v.gaps.AddGuess(path, *v.guess)
+	}
+	v.blocked = cmp.Or(v.blocked, problem)
+	v.scope.Variables[expr.Cluster] = wire.Value(map[string]string{"id": id})
+	return problem == nil
 }
 
 func (r *run) validateDefaults(d v1beta1.Defaults, path *field.Path, faults *fault.List) {

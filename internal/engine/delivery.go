@@ -10,40 +10,41 @@ import (
 	"github.com/functionkyma/function-kyma/internal/delivery"
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/fault"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/reason"
 )
 
-func (s *step) delivery() State {
-	in := decode[v1beta1.Delivery](s)
-	s.validateDelivery(in)
-	poll := cmp.Or(in.PollInterval, s.defaults.PollInterval)
+func (v *evaluation) delivery() State {
+	in := decode[v1beta1.Delivery](v)
+	v.validateDelivery(in)
+	poll := cmp.Or(in.PollInterval, v.defaults.PollInterval)
 	r := delivery.Request{
-		Binding: s.sibling(document.Bindings, in.Binding, "binding"),
-		Waiting: s.waiting(),
-		Uses:    s.uses(),
-		Connect: func(spec *v1beta1.Cluster) (cluster.Cluster, *plan.Problem) {
-			c, problem := s.connect(s.e, spec)
+		Binding: v.sibling(document.Bindings, in.Binding, "binding"),
+		Waiting: v.waiting(),
+		Uses:    v.uses(),
+		Connect: func(spec *v1beta1.Cluster) (cluster.Cluster, *reason.Problem) {
+			c, problem := v.connect(v.e, spec)
 			return c.PolledEvery(poll), problem
 		},
-		Occupy:       func(c cluster.Cluster, target plan.Ref, by *field.Path) { s.occupy(c.ID(), target, by) },
-		Occupant:     func(c cluster.Cluster, target plan.Ref) string { return s.targets[c.ID()+target.Key()] },
-		Admit:        s.options.Admit,
+		Occupy: func(c cluster.Cluster, target kube.Ref, by *field.Path) *reason.Problem {
+			return v.occupy(c.ID(), target, by)
+		},
+		Occupant:     func(c cluster.Cluster, target kube.Ref) string { return v.occupants[c.ID()+target.Key()].name },
+		Aim:          v.copyAim(in),
+		Admit:        v.options.Admit,
 		PollInterval: poll,
 	}
-	r.Hold = s.hold()
-	r.Fallback = s.fallback("secret.name", "secret.namespace", "secret.clusterSelector", "configMap.name", "configMap.namespace", "configMap.clusterSelector")
-	anchors, ready := delivery.Deliver(s.e, in, r)
-	return State{Ready: ready, Anchors: anchors}
+	r.Hold = v.hold()
+	copies, ready := delivery.Deliver(v.e, in, r)
+	return State{Ready: ready, Holders: copies}
 }
 
-func (s *step) validateDelivery(in v1beta1.Delivery) {
-	s.validate(func(faults *fault.List) {
-		s.validateDefaults(v1beta1.Defaults{PollInterval: in.PollInterval}, s.d.Path, faults)
-		delivery.Validate(in, s.XR, s.d.Path, faults)
-		for _, other := range s.doc.Entries {
-			if in.Into != nil && other.Kind != document.Deliveries && other.ID == in.Into.Resource {
-				faults.Add(s.d.Path.Child("into", "resource"), "is %s, which this step manages: deliver a secret, and name that in its parametersFrom", other.Path)
-			}
+func (v *evaluation) validateDelivery(in v1beta1.Delivery) {
+	v.validate(func(faults *fault.List) {
+		v.validateDefaults(v1beta1.Defaults{PollInterval: in.PollInterval}, v.d.Path, faults)
+		delivery.Validate(in, v.XR, v.d.Path, faults)
+		if other := v.doc.ByID[deref(in.Into).Resource]; other != nil && other.Kind != document.Deliveries {
+			faults.Add(v.d.Path.Child("into", "resource"), "is %s, which this step manages: deliver a secret, and name that in its parametersFrom", other.Path)
 		}
 	})
 }

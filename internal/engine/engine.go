@@ -11,12 +11,14 @@ import (
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/btp"
-	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/hana"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -41,11 +43,11 @@ type Options struct {
 	// Variables are further variables for expressions.
 	Variables map[string]*structpb.Value
 	// Hold, if set, is why no cluster may be reached. All that exists stays.
-	Hold *plan.Problem
+	Hold *reason.Problem
 	// Import is btp.Request's, for every instance and binding.
 	Import string
 	// Admit is delivery.Request's, for every delivery. It may be nil.
-	Admit func(target *field.Path, kymaCluster, namespace string) *plan.Problem
+	Admit func(target *field.Path, kymaCluster, namespace string) *reason.Problem
 }
 
 // A State is what came of one entry.
@@ -53,15 +55,29 @@ type State struct {
 	// Off is true if when leaves the entry out.
 	Off   bool
 	Ready bool
-	// Anchors are what a Usage must name to keep the entry from being deleted.
-	Anchors []plan.Composed
+	// Holders are what a Usage must name to keep the entry from being deleted.
+	Holders []usage.End
 
 	// Service is set for an instance or a binding, and Mapping for a mapping.
 	Service btp.Service
 	Mapping hana.Mapping
 
-	// doubt is that of the step, for an entry that is off.
-	doubt *plan.Problem
+	// intent is the entry's, and guess the first Gap on which its when or its target rests.
+	intent *lifecycle.Intent
+	guess  *expr.Gap
+	// externalName is the Gap on which the name in BTP rests, if any.
+	externalName *expr.Gap
+}
+
+// guessIn returns the Gap that makes what an expression reads of the entry a guess, or nil.
+func (s State) guessIn(ref expr.Ref) *expr.Gap {
+	if s.intent != nil && !s.intent.Aim.Sure() {
+		return s.guess
+	}
+	if len(ref) < 3 || ref[2] == "externalName" {
+		return s.externalName
+	}
+	return nil
 }
 
 // States holds what came of each entry.
@@ -78,8 +94,7 @@ type run struct {
 	defaults    v1beta1.Defaults
 	defaultGaps expr.Gaps
 	connections map[connectionKey]connection
-	// targets names the entry that has each resource.
-	targets map[string]string
+	occupants   map[string]occupant
 	// instances finds an instance entry by its target.
 	instances map[string]*document.Entry
 }
@@ -90,15 +105,20 @@ func (g *Engine) Run(p *plan.Plan, input *structpb.Struct, o Options) States {
 	if r.doc == nil {
 		return nil
 	}
-	if o.Hold != nil {
-		p.Freeze()
-	}
+	p.Listed = o.Hold == nil
 	r.readDefaults()
 	r.noteEarlierTargets()
-	for _, d := range r.doc.Entries {
-		r.states[d.Name] = r.entry(d)
+	// All entries are added first, so that each can tell a resource of a later one
+	// from one whose entry has left.
+	evaluations := make([]*evaluation, len(r.doc.Entries))
+	for i, d := range r.doc.Entries {
+		evaluations[i] = r.evaluation(d)
+	}
+	for _, v := range evaluations {
+		r.states[v.d.Name] = v.evaluate()
 	}
 	r.status()
+	p.Outlook = r.outlook()
 	return r.states
 }
 
@@ -112,7 +132,7 @@ func (g *Engine) Check(p *plan.Plan, input *structpb.Struct, o Options) map[docu
 	r.defaults = checkOnly[v1beta1.Defaults](r, r.doc.Defaults, o.Path, &r.defaultGaps)
 	r.checkDefaults()
 	for _, d := range r.doc.Entries {
-		r.newStep(d).checkUnevaluated()
+		r.evaluation(d).checkUnevaluated()
 	}
 	return r.doc.ByName
 }
@@ -124,7 +144,7 @@ func (g *Engine) start(p *plan.Plan, input *structpb.Struct, o Options) *run {
 		scope:       g.compiler.NewScope(&p.Faults),
 		states:      States{},
 		connections: map[connectionKey]connection{},
-		targets:     map[string]string{},
+		occupants:   map[string]occupant{},
 		instances:   map[string]*document.Entry{},
 	}
 	object := func(s *structpb.Struct) *structpb.Value {
@@ -154,13 +174,16 @@ func (r *run) readDefaults() {
 			return !readsEntry && use.Ref[0] != expr.Cluster
 		}, &r.defaultGaps)
 	}
-	r.defaults = wire.Decode[v1beta1.Defaults](v, r.options.Path, &r.Faults)
+	var faults fault.List
+	r.defaults = wire.Decode[v1beta1.Defaults](v, r.options.Path, &faults)
+	r.Faults.Append(r.defaultGaps.Excuse(faults)...)
 	r.checkDefaults()
 }
 
 func (r *run) checkDefaults() {
 	var faults fault.List
 	r.validateDefaults(r.defaults, r.options.Path, &faults)
+	faults = r.defaultGaps.Excuse(faults)
 	r.Faults.Merge(faults, r.defaultGaps.Unknown)
 
 	// A faulty default counts as unknown, or every entry would repeat its fault.
@@ -174,23 +197,24 @@ func checkOnly[T any](r *run, fields *structpb.Struct, path *field.Path, gaps *e
 	return wire.Decode[T](r.scope.Skip(structpb.NewStructValue(fields), path, gaps), path, &r.Faults)
 }
 
-// noteEarlierTargets keeps this step off what an earlier step of this function manages.
-func (r *run) noteEarlierTargets() {
-	for _, name := range r.EarlierNames() {
-		if desired := r.Earlier(name); plan.EntryOf(desired) != "" {
-			if target, ok := cluster.ManagedBy(desired); ok {
-				r.targets[cluster.Of(desired).ID()+target.Key()] = name + " of an earlier step"
+// outlook counts what the entries that are on will compose. An entry is created only
+// once those before it are, so the response alone would show that too late.
+func (r *run) outlook() (o plan.Outlook) {
+	var uses []lifecycle.Use
+	for _, d := range r.doc.Entries {
+		if r.states[d.Name].Off {
+			continue
+		}
+		o.Resources++
+		for _, other := range d.After {
+			if !r.states[other.Name].Off {
+				uses = append(uses, lifecycle.Use{By: d.ID, Of: other.ID})
 			}
 		}
 	}
-}
-
-// occupy adds a fault if another entry has the same target.
-func (r *run) occupy(clusterID string, target plan.Ref, by *field.Path) {
-	key := clusterID + target.Key()
-	if other, taken := r.targets[key]; taken {
-		r.Faults.Add(by, "%s is also the target of %s: give one of them another name", target, other)
-		return
+	// To find the implied ones takes time, which is worth it only if they are many.
+	if o.Usages = len(uses); o.Usages > document.MaxEntries {
+		o.Usages = len(lifecycle.Essential(uses))
 	}
-	r.targets[key] = by.String()
+	return o
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reply"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -41,7 +42,7 @@ status: {size: "`+source+`"}`)
 			Options:   document.Options{Literal: literal},
 			Variables: map[string]*structpb.Value{expr.Parameters: wire.Value(map[string]string{"size": "large"})},
 		})
-		desired := p.Response(0).GetDesired()
+		desired := reply.To(&fnv1.RunFunctionRequest{}, p, reply.Options{MaxRequest: 1 << 20}).GetDesired()
 		got := []string{
 			wire.String(desired.GetResources()["instance-a"].GetResource(), "spec", "forProvider", "manifest", "spec", "servicePlanName"),
 			wire.String(desired.GetComposite().GetResource(), "status", "size"),

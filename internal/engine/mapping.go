@@ -8,72 +8,71 @@ import (
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/hana"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 )
 
-func (s *step) mapping() State {
-	in := decode[v1beta1.Mapping](s)
-	s.validateMapping(&in)
+func (v *evaluation) mapping() State {
+	in := decode[v1beta1.Mapping](v)
+	v.validateMapping(&in)
 	r := hana.Request{
-		Connect: func() (cluster.Cluster, *plan.Problem) {
-			c, problem := s.cluster()
+		Connect: func() (cluster.Cluster, *reason.Problem) {
+			c, problem := v.cluster()
 			return c.PolledEvery(in.PollInterval), problem
 		},
-		Instance:     s.sibling(document.Instances, in.Instance, "instance"),
-		AdminBinding: s.sibling(document.Bindings, in.AdminBinding, "adminBinding"),
-		Waiting:      s.waiting(),
-		Uses:         s.uses(),
-		Refused:      s.options.Hold != nil,
+		Instance:     v.sibling(document.Instances, in.Instance, "instance"),
+		AdminBinding: v.sibling(document.Bindings, in.AdminBinding, "adminBinding"),
+		Waiting:      v.waiting(),
+		Uses:         v.uses(),
+		Refused:      v.options.Hold != nil,
+		Known:        v.mappingFacts(in),
+		Occupy:       func(ids hana.IDs) *reason.Problem { return v.occupyMapping(ids.Digest()) },
 	}
-	r.Hold = s.hold()
-	r.Fallback = s.fallback("cluster", "namespace", "clusterIdConfigMapRef", "serviceInstanceRef", "serviceInstanceID", "btpServiceInstanceRef",
-		"targetNamespace", "allNamespaces", "cloudFoundry", "subaccount")
-	s.occupyMapping(in)
+	v.e.Intent.Policy, r.Hold = v.policy(in.DeletionPolicy, false), v.hold()
+	if v.gaps.None() && in.CloudFoundry == nil && in.Subaccount == nil {
+		r.Hold = cmp.Or(r.Hold, v.occupyMapping(v.asWritten(in)))
+	}
 
-	m := hana.Map(s.e, in, r)
-	if m.Wanted == m.IDs && m.IDs != (hana.IDs{}) {
-		s.occupyAs(m.IDs.Digest())
-	}
+	m := hana.Map(v.e, in, r)
 	for _, problem := range m.Problems {
-		s.e.Report(problem)
+		v.e.Report(problem)
 	}
 	if m.Problems == nil && !m.Mapped {
-		s.e.Report(s.held())
+		v.e.Report(v.held())
 	}
-	return State{Ready: m.Problems == nil && m.Mapped, Anchors: m.Anchors, Mapping: m}
+	if !m.Switching {
+		v.finish()
+	}
+	return State{Ready: m.Problems == nil && m.Mapped, Holders: m.Holders, Mapping: m}
 }
 
-func (s *step) validateMapping(in *v1beta1.Mapping) {
+func (v *evaluation) validateMapping(in *v1beta1.Mapping) {
 	own := in.Defaults
 	var known bool
-	if in.Namespace, known = s.namespace(in.Namespace); !known {
+	if in.Namespace, known = v.namespace(in.Namespace); !known {
 		in.Namespace = "unknown"
 	}
-	s.validate(func(faults *fault.List) {
-		s.validateDefaults(own, s.d.Path, faults)
-		hana.Validate(*in, s.XR, s.d.Path, faults)
+	v.validate(func(faults *fault.List) {
+		v.validateDefaults(own, v.d.Path, faults)
+		hana.Validate(*in, v.XR, v.d.Path, faults)
 	})
 }
 
-// occupyMapping finds two entries that are written alike, before their IDs are known.
-func (s *step) occupyMapping(in v1beta1.Mapping) {
-	if s.gaps.Unknown != nil || in.CloudFoundry != nil || in.Subaccount != nil {
-		return
-	}
+// asWritten is equal for two entries that are written alike, before their IDs are known.
+func (v *evaluation) asWritten(in v1beta1.Mapping) string {
 	database, config := deref(in.ServiceInstanceRef), deref(in.ClusterIDConfigMapRef)
-	namespace := cmp.Or(in.TargetNamespace, s.states[document.Name{Kind: document.Instances, Key: in.Instance}].Service.Target.Namespace, database.Namespace, in.Namespace)
+	namespace := cmp.Or(in.TargetNamespace, v.states[document.Name{Kind: document.Instances, Key: in.Instance}].Service.Target.Namespace, database.Namespace, in.Namespace)
 	if in.AllNamespaces {
 		namespace = ""
 	}
-	s.occupyAs(plan.Digest(
+	return stored.Digest(
 		in.Instance, in.ServiceInstanceID, deref(in.BTPServiceInstanceRef).Name, database.Name, cmp.Or(database.Namespace, in.Namespace),
-		keyOf(cmp.Or(in.Cluster, s.defaults.Cluster)).String(), config.Namespace, config.Name, namespace,
-	))
+		keyOf(cmp.Or(in.Cluster, v.defaults.Cluster)).String(), config.Namespace, config.Name, namespace,
+	)
 }
 
-func (s *step) occupyAs(key string) {
-	if other, taken := s.targets[key]; taken {
-		s.Faults.Add(s.d.Path, "maps the same database to the same target as %s: remove one of them", other)
-	}
-	s.targets[key] = s.d.Path.String()
+func (v *evaluation) occupyMapping(key string) *reason.Problem {
+	return v.reserve(key, v.d.Path, func(other string) string {
+		return "maps the same database to the same target as " + other + ": remove one of them"
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -50,16 +51,17 @@ func (r *run) status() {
 		return
 	}
 	path := r.options.Path.Child("status")
-	s := r.newStep(&document.Entry{ID: "(status)", Path: path})
-	s.statusFields(r.doc.Status, path, nil)
-	s.e.Report(s.blocked)
+	v := r.evaluation(&document.Entry{ID: "(status)", Path: path})
+	v.statusFields(r.doc.Status, path, nil)
+	v.e.Report(v.blocked)
+	v.e.Finish()
 }
 
-func (s *step) statusFields(fields *structpb.Struct, path *field.Path, keys []string) {
+func (v *evaluation) statusFields(fields *structpb.Struct, path *field.Path, keys []string) {
 	for _, key := range wire.Keys(fields) {
-		v, at, keys := fields.GetFields()[key], fault.Key(path, key), append(slices.Clip(keys), key)
-		if len(v.GetStructValue().GetFields()) > 0 {
-			s.statusFields(v.GetStructValue(), at, keys)
+		value, at, keys := fields.GetFields()[key], fault.Key(path, key), append(slices.Clip(keys), key)
+		if len(value.GetStructValue().GetFields()) > 0 {
+			v.statusFields(value.GetStructValue(), at, keys)
 			continue
 		}
 		var gaps expr.Gaps
@@ -67,20 +69,22 @@ func (s *step) statusFields(fields *structpb.Struct, path *field.Path, keys []st
 		available := func(use expr.Use) bool {
 			name, readsEntry := document.Referent(use.Ref)
 			if !readsEntry {
-				return s.available(use)
+				return v.available(use)
 			}
-			off = off || s.states[name].Off
-			return !off && s.provide(name, use.Ref)
+			// An entry that is off only by a guess may be back in a moment.
+			state := v.states[name]
+			off = off || state.Off && state.intent.On.Certainty == lifecycle.Sure
+			return !state.Off && v.provide(name, use.Ref)
 		}
-		if !s.options.Literal {
-			v = s.scope.Eval(v, at, available, &gaps)
+		if !v.options.Literal {
+			value = v.scope.Eval(value, at, available, &gaps)
 		}
 		switch {
 		case off:
 		case gaps.Unknown != nil:
-			s.KeepStatus(keys...)
-		case !wire.Absent(v):
-			s.SetStatus(v, keys...)
+			v.KeepStatus(keys...)
+		case !wire.Absent(value):
+			v.SetStatus(value, keys...)
 		}
 	}
 }

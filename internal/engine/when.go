@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -9,139 +8,122 @@ import (
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/btp"
-	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/delivery"
 	"github.com/functionkyma/function-kyma/internal/document"
-	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/hana"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// A fallback may decide what is created, but not what is deleted or replaced:
-// that would lose a database whenever an EnvironmentConfig is briefly missing.
-
-// off reports whether the entry counts as left out of the input.
-func (s *step) off() bool {
-	if s.d.Parent != nil && s.states[s.d.Parent.Name].Off {
-		s.doubt = s.states[s.d.Parent.Name].doubt
-		return true
+// off works out the entry's when, and reports whether the entry is left out. A
+// Guessed false leaves out only an entry that has nothing. Any other is held, or an
+// EnvironmentConfig that is missing for a moment would cost a database.
+func (v *evaluation) off() bool {
+	on := &v.e.Intent.On
+	parent, hasParent := v.parent()
+	if hasParent && parent.Off {
+		*on = lifecycle.Fact[bool]{Certainty: v.inherited(parent, parent.intent.On.Certainty)}
+	} else {
+		when := v.eval(wire.Get(v.d.Fields, "when"), v.d.Path.Child("when"))
+		_, isBool := when.GetKind().(*structpb.Value_BoolValue)
+		*on = lifecycle.Fact[bool]{Value: !isBool || when.GetBoolValue(), Certainty: v.placing("when")}
+		if hasParent && on.Value {
+			on.Certainty = min(on.Certainty, v.inherited(parent, max(parent.intent.On.Certainty, lifecycle.Guessed)))
+		}
 	}
-	when := s.eval(wire.Get(s.d.Fields, "when"), s.d.Path.Child("when"))
-	s.doubt = notFound(s.gaps.Tolerated)
-	if _, isBool := when.GetKind().(*structpb.Value_BoolValue); !isBool || when.GetBoolValue() {
-		return false
+	if on.Value || on.Certainty == lifecycle.Sure || !v.hasAnything() {
+		return !on.Value
 	}
-	if s.doubt != nil && s.exists() {
-		s.gaps.Missing = s.gaps.Tolerated
-		s.gaps.Unknown = append(s.gaps.Unknown, s.d.Path.Child("when").String())
-		return false
-	}
-	return true
+	v.gaps.Unknown, v.gaps.Missing = append(v.gaps.Unknown, v.d.Path.Child("when").String()), append(v.gaps.Missing, *v.guess)
+	return false
 }
 
-// exists reports whether to leave the entry out would take anything away.
-func (s *step) exists() bool {
-	byHand := s.Observed(s.d.ID) != nil && s.Observed(s.d.ID).Entry == ""
-	into := wire.Struct(s.d.Fields, "into")
-	return len(s.e.Resources()) > 0 || byHand || into != nil && delivery.Injected(s.Plan, wire.Read[v1beta1.Into](into))
+// hasAnything reports whether to leave the entry out would take anything away.
+func (v *evaluation) hasAnything() bool {
+	into := wire.Struct(v.d.Fields, "into")
+	return len(v.e.Own()) > 0 || into != nil && delivery.Injected(v.Plan, wire.Read[v1beta1.Into](into))
 }
 
-var resourceKinds = map[document.Kind]plan.Ref{document.Instances: btp.InstanceKind, document.Bindings: btp.BindingKind, document.Mappings: hana.MappingKind}
-
-// leaveOut lets what an entry has composed be retired, in the way that it asks for.
-func (s *step) leaveOut() State {
-	state := State{Off: true, doubt: s.doubt}
-	s.checkUnevaluated()
-	keep, problem := s.keeps()
-	kind, hasResource := resourceKinds[s.d.Kind]
-
-	switch {
-	case !s.exists():
-	case s.doubt != nil || problem != nil:
-		s.e.Report(cmp.Or(s.doubt, problem))
-		s.FreezeHandWritten()
-	case keep && s.d.Kind == document.Mappings:
-		s.e.Report(hana.Abandon(s.e))
-	case keep && hasResource:
-		s.e.Report(btp.Abandon(s.e, kind))
+// The fields that count for an entry that is off.
+var (
+	policyFields = []string{"deletionPolicy", "observeOnly"}
+	targetFields = map[document.Kind][]string{
+		document.Instances:  {"name", "namespace"},
+		document.Bindings:   {"name", "namespace"},
+		document.Deliveries: {"secret", "configMap"},
+		document.Mappings: {
+			"cluster", "namespace", "serviceInstanceID", "serviceInstanceRef", "btpServiceInstanceRef",
+			"targetNamespace", "allNamespaces", "cloudFoundry", "subaccount",
+		},
 	}
+)
 
-	// The resource may exist under another key.
-	if hasResource && (s.doubt != nil || keep && !s.exists()) {
-		state.Service.Target = s.guessTarget(kind)
-		s.e.Want(state.Service.Target, nil, s.doubt == nil)
+// leaveOut gives an entry that is off its Intent. Its policy may have arrived
+// together with the when, and its key may be new, so its target counts too.
+func (v *evaluation) leaveOut() State {
+	v.checkUnevaluated()
+	state := State{Off: true, intent: &v.e.Intent, guess: v.guess}
+
+	// A policy that went from the XR together with the when counts as left out.
+	res := wire.Decode[v1beta1.Resource](v.try(policyFields), v.d.Path, &v.Faults)
+	v.validate(func(faults *fault.List) { btp.ValidatePolicy(res.DeletionPolicy, v.d.Path, faults) })
+	v.gaps.Unknown = slices.DeleteFunc(v.gaps.Unknown, func(path string) bool { return slices.Contains(v.gaps.Unset, path) })
+	v.e.Intent.Policy, v.gaps.Unset = v.policy(res.DeletionPolicy, res.ObserveOnly), nil
+
+	// The same goes for a target. An entry that stays off for good must not seem to
+	// mean any resource at all, and so stop every retirement.
+	if aim := v.aimWhileOff(v.try(targetFields[v.d.Kind])); v.gaps.Unset == nil {
+		v.e.Aim(aim)
 	}
+	v.e.Finish()
 	return state
 }
 
-// keeps reads the policy of an entry that is left out. It may have arrived
-// together with the when, and must still take effect.
-func (s *step) keeps() (keep bool, unknown *plan.Problem) {
-	policy, policyMissing := s.peek("deletionPolicy")
-	observeOnly, observeMissing := s.peek("observeOnly")
-	btp.ValidatePolicy(v1beta1.DeletionPolicy(policy.GetStringValue()), s.d.Path, &s.Faults)
-	keep = policy.GetStringValue() == string(v1beta1.DeletionOrphan) || observeOnly.GetBoolValue()
-	return keep, cmp.Or(policyMissing, observeMissing)
+// try evaluates some fields of an entry that is off. That it cannot is no fault:
+// what they read has often gone together with the when.
+func (v *evaluation) try(names []string) *structpb.Value {
+	var fields *structpb.Struct
+	for _, name := range names {
+		fields = wire.With(fields, wire.Get(v.d.Fields, name), name)
+	}
+	before := v.Faults
+	value := v.eval(structpb.NewStructValue(fields), v.d.Path)
+	if len(v.Faults) > len(before) && !v.scope.Stopped() {
+		v.blocked, v.Faults = &reason.Problem{Reason: reason.InputNotFound, Message: v.Faults[len(before):].String()}, before
+	}
+	return value
 }
 
-// guessTarget leaves empty what it cannot know, such as a mapping's name.
-func (s *step) guessTarget(kind plan.Ref) plan.Ref {
-	if s.d.Kind == document.Mappings {
-		return kind
-	}
-	text := func(name, fallback string) string {
-		if v, _ := s.peek(name); v != nil {
-			return v.GetStringValue()
+func (v *evaluation) aimWhileOff(fields *structpb.Value) lifecycle.Aim {
+	switch v.d.Kind {
+	case document.Mappings:
+		in := leniently[v1beta1.Mapping](v, fields, v.d.Path)
+		in.Namespace, _ = v.namespace(in.Namespace)
+		known := v.mappingFacts(in)
+		if parent, has := v.parent(); has && parent.Off && known.Database.Value == "" && !parent.intent.Aim.Unplaced() {
+			// The XR has no such database, and so no mapping of it.
+			return lifecycle.Aim{}
 		}
-		return fallback
+		return known.Aim(in, hana.IDs{})
+	case document.Deliveries:
+		return v.copyAim(leniently[v1beta1.Delivery](v, fields, v.d.Path)).InUnknownCluster()
+	case document.Bindings:
+		in := leniently[v1beta1.Binding](v, fields, v.d.Path)
+		return v.serviceAim(btp.BindingKind, in.Entry, in.Resource)
+	default:
+		in := leniently[v1beta1.Instance](v, fields, v.d.Path)
+		return v.serviceAim(btp.InstanceKind, in.Entry, in.Resource)
 	}
-	namespace := cmp.Or(s.defaults.Namespace, s.XR.HomeNamespace())
-	if unknown(s.defaultGaps, s.options.Path.Child("namespace")) {
-		namespace = ""
+}
+
+// leniently decodes fields, and counts those of the wrong type as unknown.
+func leniently[T any](v *evaluation, fields *structpb.Value, path *field.Path) T {
+	var faults fault.List
+	in := wire.Decode[T](fields, path, &faults)
+	for _, f := range faults {
+		v.gaps.Unknown = append(v.gaps.Unknown, f.Path)
 	}
-	return kind.At(text("namespace", namespace), text("name", s.d.Key))
-}
-
-// peek evaluates a field of an entry that is left out. That it cannot is no
-// fault: what it reads of the XR has often gone with the when.
-func (s *step) peek(name string) (v *structpb.Value, missing *plan.Problem) {
-	faults, gaps := s.Faults, s.gaps
-	defer func() { s.Faults, s.gaps = faults, gaps }()
-	s.gaps = expr.Gaps{}
-	v = s.eval(wire.Get(s.d.Fields, name), s.d.Path.Child(name))
-	return v, notFound(s.gaps.Missing)
-}
-
-// contested reports whether only a fallback turns the entry on, while another
-// entry of the input has its target.
-func (s *step) contested(target plan.Ref) bool {
-	return s.doubt != nil && !s.exists() && slices.ContainsFunc(s.doc.Entries, func(other *document.Entry) bool {
-		return slices.ContainsFunc(s.Entry(other.ID, other.Path).Resources(), func(r *plan.Resource) bool {
-			declared, _ := cluster.Unwrap(r)
-			return other.Kind == s.d.Kind && plan.RefOf(declared).Key() == target.Key()
-		})
-	})
-}
-
-// fallback is the Problem of a change that may be due to a fallback in one of
-// the fields, or nil. The input's defaults count for those of their name.
-func (s *step) fallback(fields ...string) *plan.Problem {
-	return notFound(slices.DeleteFunc(slices.Concat(s.gaps.Tolerated, s.defaultGaps.Tolerated), func(use expr.Use) bool {
-		return !slices.ContainsFunc(fields, func(name string) bool {
-			return overlaps(use.Path, s.d.Path.Child(name)) || overlaps(use.Path, s.options.Path.Child(name))
-		})
-	}))
-}
-
-func overlaps(a, b *field.Path) bool {
-	return fault.Within(a.String(), b.String()) || fault.Within(b.String(), a.String())
-}
-
-func notFound(uses []expr.Use) *plan.Problem {
-	if len(uses) == 0 {
-		return nil
-	}
-	return plan.Problemf(plan.InputNotFound, "%s reads %s, which is not there: check the step or controller that supplies it", uses[0].Path, uses[0].Ref)
+	return in
 }

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/google/cel-go/common/types"
@@ -10,12 +11,25 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// An activation hands an expression its variables, and notes what it looks for
-// in vain in those that come and go.
+// The context, the environment and the XR's status are supplied by other steps and
+// controllers, and can be half there at any moment. In them only what is found is
+// sure. This file notices when a result rests on anything else.
+
+// comesAndGoes reports whether a Ref is in one of those three.
+func (r Ref) comesAndGoes() bool {
+	return r[0] == Context || r[0] == Environment || r[0] == XR && len(r) > 1 && r[1] == "status"
+}
+
+// watched reports whether a Ref is in one of them, or leads to one.
+func (r Ref) watched() bool { return r.comesAndGoes() || slices.Equal(r, Ref{XR}) }
+
+// An activation hands an expression its variables.
 type activation struct {
 	variables map[string]*structpb.Value
-	// absent is the first thing that was not there.
+	// absent is the first thing that the expression looked for in vain.
 	absent Ref
+	// keysOf is the first map of which the result rests on which keys it has.
+	keysOf Ref
 }
 
 func (*activation) Parent() interpreter.Activation { return nil }
@@ -25,72 +39,137 @@ func (a *activation) ResolveName(name string) (any, bool) {
 	if !ok {
 		return nil, false
 	}
-	return a.watch(Ref{name}, adapter{}.NativeToValue(v)), true
+	return watcher{at: Ref{name}, by: a}.NativeToValue(v), true
 }
 
-// comesAndGoes reports whether a Ref reads what other steps and controllers
-// supply. To fail for its absence could stop the very step that supplies it.
-func (r Ref) comesAndGoes() bool {
-	return r[0] == Context || r[0] == Environment || r[0] == XR && len(r) > 1 && r[1] == "status"
-}
-
-func (a *activation) watch(at Ref, v ref.Val) ref.Val {
-	m, isMap := v.(traits.Mapper)
-	if !isMap || !at.comesAndGoes() && !slices.Equal(at, Ref{XR}) {
-		return v
-	}
-	return &watched{Mapper: m, at: at, by: a}
-}
-
-func (a *activation) miss(at Ref) {
-	// A key says more than a whole variable.
-	if len(a.absent) < 2 && at.comesAndGoes() {
-		a.absent = at
-	}
-}
-
-// watched is a map that tells of each key that it lacks.
-type watched struct {
-	traits.Mapper
+// A watcher shows CEL the value at a place, and all that is in it, so that each
+// lookup which misses is noted.
+type watcher struct {
 	at Ref
 	by *activation
 }
 
-func (w *watched) Find(key ref.Val) (ref.Val, bool) {
-	name, _ := key.(types.String)
-	at := append(slices.Clip(w.at), string(name))
-	v, found := w.Mapper.Find(key)
-	if !found {
-		w.by.miss(at)
+func (w watcher) NativeToValue(value any) ref.Val {
+	v, isJSON := value.(*structpb.Value)
+	if !isJSON || !w.at.watched() {
+		return adapter{}.NativeToValue(value)
 	}
-	return w.by.watch(at, v), found
+	switch k := v.GetKind().(type) {
+	case *structpb.Value_StructValue:
+		return &watchedMap{Mapper: types.NewJSONStruct(adapter{}, k.StructValue), fields: k.StructValue.GetFields(), watcher: w}
+	case *structpb.Value_ListValue:
+		return &watchedList{Lister: types.NewJSONList(w, k.ListValue), plain: types.NewJSONList(adapter{}, k.ListValue), watcher: w}
+	case *structpb.Value_NullValue:
+		// A template writes null for what it has not found.
+		w.miss()
+	}
+	return adapter{}.NativeToValue(v)
 }
 
-func (w *watched) Get(key ref.Val) ref.Val {
-	if v, found := w.Find(key); found {
+func (w watcher) child(key string) watcher {
+	return watcher{at: append(slices.Clip(w.at), key), by: w.by}
+}
+
+func (w watcher) miss() {
+	if w.by.absent == nil && w.at.comesAndGoes() {
+		w.by.absent = w.at
+	}
+}
+
+// A watchedMap notes each key that it lacks, and each use of all its keys.
+type watchedMap struct {
+	traits.Mapper
+	watcher
+	fields map[string]*structpb.Value
+}
+
+func (m *watchedMap) Find(key ref.Val) (ref.Val, bool) {
+	name, isText := key.(types.String)
+	v, found := m.fields[string(name)]
+	if !isText || !found {
+		m.child(string(name)).miss()
+		return m.Mapper.Find(key)
+	}
+	return m.child(string(name)).NativeToValue(v), true
+}
+
+func (m *watchedMap) Get(key ref.Val) ref.Val {
+	if v, found := m.Find(key); found {
 		return v
 	}
-	return w.Mapper.Get(key)
+	return m.Mapper.Get(key)
 }
 
-func (w *watched) Contains(key ref.Val) ref.Val {
-	_, found := w.Find(key)
+func (m *watchedMap) Contains(key ref.Val) ref.Val {
+	_, found := m.Find(key)
 	return types.Bool(found)
 }
 
-func (w *watched) Size() ref.Val {
-	w.readWhole()
-	return w.Mapper.Size()
+func (m *watchedMap) Size() ref.Val               { return m.allKeys().Size() }
+func (m *watchedMap) Iterator() traits.Iterator   { return m.allKeys().Iterator() }
+func (m *watchedMap) Equal(other ref.Val) ref.Val { return m.allKeys().Equal(other) }
+
+func (m *watchedMap) ConvertToNative(t reflect.Type) (any, error) {
+	return m.allKeys().ConvertToNative(t)
 }
 
-func (w *watched) Iterator() traits.Iterator {
-	w.readWhole()
-	return w.Mapper.Iterator()
-}
-
-// readWhole notes a variable that no one has filled.
-func (w *watched) readWhole() {
-	if len(w.at) == 1 && w.Mapper.Size() == types.IntZero {
-		w.by.miss(w.at)
+func (m *watchedMap) allKeys() traits.Mapper {
+	if !m.at.comesAndGoes() {
+		// Of the XR's own keys, only this one can be missing.
+		m.Find(types.String("status"))
+	} else if m.by.keysOf == nil {
+		m.by.keysOf = m.at
 	}
+	return m.Mapper
+}
+
+// A watchedList is sure of its length. The maps in it are watched like any other.
+type watchedList struct {
+	traits.Lister
+	watcher
+	plain traits.Lister
+}
+
+// indexed passes on the operand of a[i]. CEL finds an index out of range by the
+// list's size, which would go unnoticed, so it gets the list as a map of positions.
+const indexed = "@indexed"
+
+func asPositions(v ref.Val) ref.Val {
+	switch v := v.(type) {
+	case *watchedList:
+		return positions{v}
+	case *types.Optional:
+		if v.HasValue() {
+			return types.OptionalOf(asPositions(v.GetValue()))
+		}
+	}
+	return v
+}
+
+type positions struct{ *watchedList }
+
+func (p positions) Find(index ref.Val) (ref.Val, bool) {
+	i, err := types.IndexOrError(index)
+	if err != nil {
+		return types.WrapErr(err), false
+	}
+	if i < 0 || uint64(i) >= length(p.plain) {
+		text, _ := index.ConvertToType(types.StringType).(types.String)
+		p.child(string(text)).miss()
+		return nil, false
+	}
+	return p.Get(index), true
+}
+
+// unwatched returns a value that can be read without a trace.
+func unwatched(v ref.Val) ref.Val {
+	switch v := v.(type) {
+	case *watchedMap:
+		return v.Mapper
+	case *watchedList:
+		return v.plain
+	case positions:
+		return v.plain
+	}
+	return v
 }

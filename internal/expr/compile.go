@@ -49,14 +49,16 @@ func (r Ref) String() string { return strings.Join(r, ".") }
 
 type program struct {
 	cel.Program
-	refs []Ref
-	err  error
+	// strict is the form that runs first, if the expression reads what comes and goes.
+	strict cel.Program
+	refs   []Ref
+	err    error
 }
 
 // A Compiler compiles each expression once. It is safe for concurrent use.
 type Compiler struct {
-	env         *cel.Env
-	short, long *lru.Cache[string, *program]
+	env, strictEnv *cel.Env
+	short, long    *lru.Cache[string, *program]
 }
 
 // NewCompiler returns a Compiler with an empty cache.
@@ -69,12 +71,16 @@ func NewCompiler() (*Compiler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up CEL: %w", err)
 	}
+	strictEnv, err := env.Extend(cel.EnableErrorOnBadPresenceTest(true))
+	if err != nil {
+		return nil, fmt.Errorf("cannot set up CEL: %w", err)
+	}
 	short, shortErr := lru.New[string, *program](shortEntries)
 	long, longErr := lru.New[string, *program](longEntries)
 	if err := errors.Join(shortErr, longErr); err != nil {
 		return nil, fmt.Errorf("cannot set up the expression cache: %w", err)
 	}
-	return &Compiler{env: env, short: short, long: long}, nil
+	return &Compiler{env: env, strictEnv: strictEnv, short: short, long: long}, nil
 }
 
 func (c *Compiler) cacheFor(source string) *lru.Cache[string, *program] {
@@ -90,32 +96,37 @@ func (c *Compiler) compile(source string) *program {
 	// The source is a slice of the request, which the cache must not pin.
 	source = strings.Clone(source)
 	p := &program{}
-	p.Program, p.refs, p.err = c.build(source)
+	p.err = c.build(source, p)
 	if len(source) <= MaxLength {
 		c.cacheFor(source).Add(source, p)
 	}
 	return p
 }
 
-func (c *Compiler) build(source string) (cel.Program, []Ref, error) {
+func (c *Compiler) build(source string, p *program) (err error) {
 	if source == "" {
-		return nil, nil, errors.New("it is empty")
+		return errors.New("it is empty")
 	}
 	if len(source) > MaxLength {
-		return nil, nil, fmt.Errorf("it is longer than %d characters", MaxLength)
+		return fmt.Errorf("it is longer than %d characters", MaxLength)
 	}
 	parsed, issues := c.env.Parse(source)
 	if issues.Err() != nil {
-		return nil, nil, explain(source, issues)
+		return explain(source, issues)
 	}
 	refs := collect(parsed.NativeRep().Expr(), nil)
-	instrument(c.env, parsed.NativeRep())
+	watched := slices.ContainsFunc(refs, Ref.watched)
+	instrument(c.env, parsed.NativeRep(), watched)
 	checked, issues := c.env.Check(parsed)
 	if issues.Err() != nil {
-		return nil, nil, explain(source, issues)
+		return explain(source, issues)
 	}
-	p, err := c.env.Program(checked, cel.CostLimit(MaxCost), cel.CostTracking(scales{}))
-	return p, refs, err
+	limited := []cel.ProgramOption{cel.CostLimit(MaxCost), cel.CostTracking(scales{})}
+	p.refs = refs
+	if p.Program, err = c.env.Program(checked, limited...); err == nil && watched {
+		p.strict, err = c.strictEnv.Program(checked, append(limited, cel.CustomDecoratorV2(strictComparisons))...)
+	}
+	return err
 }
 
 func explain(source string, issues *cel.Issues) error {

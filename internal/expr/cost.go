@@ -34,7 +34,7 @@ const bytesPerUnit = 16
 var free = []string{
 	operators.Conditional, operators.LogicalAnd, operators.LogicalOr, operators.LogicalNot, operators.NotStrictlyFalse,
 	operators.Index, operators.OptIndex, operators.OptSelect,
-	overloads.Size, overloads.TypeConvertDyn, overloads.TypeConvertType, "or", "orValue", "hasValue", ordered,
+	overloads.Size, overloads.TypeConvertDyn, overloads.TypeConvertType, "or", "orValue", "hasValue", ordered, indexed,
 }
 
 var searches = []string{"indexOf", "lastIndexOf", overloads.Matches}
@@ -43,61 +43,79 @@ func identity(name string) cel.EnvOption {
 	return cel.Function(name, cel.Overload(name, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(func(v ref.Val) ref.Val { return v })))
 }
 
-// instrument inserts the calls that order and weigh operands.
-func instrument(env *cel.Env, tree *ast.AST) {
-	factory, id := ast.NewExprFactory(), ast.MaxID(tree)
-	through := func(function string, e ast.Expr) {
-		id++
-		inner := factory.NewUnspecifiedExpr(id)
-		inner.SetKindCase(e)
-		e.SetKindCase(factory.NewCall(e.ID(), function, inner))
+// An instrumenter inserts the calls that order, weigh and watch operands.
+type instrumenter struct {
+	env     *cel.Env
+	factory ast.ExprFactory
+	lastID  int64
+	// watched is true if the expression reads what comes and goes.
+	watched bool
+}
+
+func instrument(env *cel.Env, tree *ast.AST, watched bool) {
+	in := &instrumenter{env: env, factory: ast.NewExprFactory(), lastID: ast.MaxID(tree), watched: watched}
+	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(in.visit))
+}
+
+func (in *instrumenter) visit(e ast.Expr) {
+	switch e.Kind() {
+	case ast.ComprehensionKind:
+		in.through(ordered, e.AsComprehension().IterRange())
+	case ast.ListKind:
+		in.untype(e.AsList().Elements()...)
+	case ast.MapKind:
+		for _, entry := range e.AsMap().Entries() {
+			in.untype(entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
+		}
+	case ast.CallKind:
+		call := e.AsCall()
+		if in.watched && (call.FunctionName() == operators.Index || call.FunctionName() == operators.OptIndex) {
+			in.through(indexed, call.Args()[0])
+		}
+		if !slices.Contains(free, call.FunctionName()) {
+			in.weighOperands(call)
+		}
+	default:
 	}
-	untype := func(e ast.Expr) {
+}
+
+func (in *instrumenter) through(function string, e ast.Expr) {
+	in.lastID++
+	inner := in.factory.NewUnspecifiedExpr(in.lastID)
+	inner.SetKindCase(e)
+	e.SetKindCase(in.factory.NewCall(e.ID(), function, inner))
+}
+
+// untype hides the type of nested literals, over which the type checker takes seconds.
+func (in *instrumenter) untype(parts ...ast.Expr) {
+	for _, e := range parts {
 		if e.Kind() == ast.ListKind || e.Kind() == ast.MapKind {
-			through(untyped, e)
+			in.through(untyped, e)
 		}
 	}
-	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-		if e.Kind() == ast.ComprehensionKind {
-			through(ordered, e.AsComprehension().IterRange())
+}
+
+func (in *instrumenter) weighOperands(call ast.CallExpr) {
+	function, operands := weighed, call.Args()
+	// A macro appends to its result in place.
+	if len(operands) > 0 && operands[0].AsIdent() == in.factory.AccuIdentName() {
+		return
+	}
+	// The target of base64.encode(x) is part of the function's name.
+	if call.IsMemberFunction() && !in.env.HasFunction(call.Target().AsIdent()+"."+call.FunctionName()) {
+		operands = append(slices.Clip(operands), call.Target())
+	}
+	if slices.Contains(searches, call.FunctionName()) {
+		function = searched
+	}
+	for _, operand := range operands {
+		if operand.Kind() != ast.LiteralKind {
+			in.through(function, operand)
 		}
-		// The type checker takes seconds over the type of deeply nested literals.
-		if e.Kind() == ast.ListKind {
-			for _, item := range e.AsList().Elements() {
-				untype(item)
-			}
-		}
-		if e.Kind() == ast.MapKind {
-			for _, entry := range e.AsMap().Entries() {
-				untype(entry.AsMapEntry().Key())
-				untype(entry.AsMapEntry().Value())
-			}
-		}
-		if e.Kind() != ast.CallKind || slices.Contains(free, e.AsCall().FunctionName()) {
-			return
-		}
-		call, function := e.AsCall(), weighed
-		operands := call.Args()
-		// A macro appends to its result in place.
-		if len(operands) > 0 && operands[0].AsIdent() == factory.AccuIdentName() {
-			return
-		}
-		// The target of base64.encode(x) is part of the function's name.
-		if call.IsMemberFunction() && !env.HasFunction(call.Target().AsIdent()+"."+call.FunctionName()) {
-			operands = append(slices.Clip(operands), call.Target())
-		}
-		if slices.Contains(searches, call.FunctionName()) {
-			function = searched
-		}
-		for _, operand := range operands {
-			if operand.Kind() != ast.LiteralKind {
-				through(function, operand)
-			}
-		}
-		if args := call.Args(); call.FunctionName() == overloads.Matches && len(args) > 0 {
-			through(pattern, args[len(args)-1])
-		}
-	}))
+	}
+	if args := call.Args(); call.FunctionName() == overloads.Matches && len(args) > 0 {
+		in.through(pattern, args[len(args)-1])
+	}
 }
 
 // scales prices the calls that instrument inserts.
@@ -153,7 +171,7 @@ func states(re *syntax.Regexp) uint64 {
 // weigh adds a value's size to sum. It stops once that is past the limit.
 func weigh(v ref.Val, sum uint64) uint64 {
 	sum++
-	switch v := v.(type) {
+	switch v := unwatched(v).(type) {
 	case types.String:
 		return sum + uint64(len(v))/bytesPerUnit
 	case types.Bytes:

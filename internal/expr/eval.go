@@ -3,9 +3,7 @@ package expr
 import (
 	"errors"
 	"fmt"
-	"strings"
 
-	"github.com/google/cel-go/interpreter"
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -35,6 +33,8 @@ type Scope struct {
 	output   int
 	// stopped is set once a limit on cost or output is passed.
 	stopped bool
+	// wholeMap is a map that comes and goes, if the last result had one in it.
+	wholeMap Ref
 }
 
 // NewScope returns a Scope that adds what goes wrong to faults.
@@ -125,25 +125,12 @@ func (s *Scope) program(source string) *program {
 	return p
 }
 
-// Gaps tells what an evaluation could not settle.
-type Gaps struct {
-	// Unknown lists the paths of the fields that have no value yet.
-	Unknown []string
-	// Missing lists what is absent from the inputs that come and go, and made
-	// an expression fail.
-	Missing []Use
-	// Tolerated is the same for expressions that had a fallback.
-	Tolerated []Use
-}
-
 // Eval returns v with its expressions replaced by their values. An expression
 // that fails, or reads something that available refuses, gives a Value without
 // a kind, and is noted in gaps. Uses has reported those that do not compile.
 func (s *Scope) Eval(v *structpb.Value, path *field.Path, available func(Use) bool, gaps *Gaps) *structpb.Value {
 	return s.rewrite(v, path, func(text string, path *field.Path) *structpb.Value {
-		value, err := s.text(text, func(source string) (*structpb.Value, error) {
-			return s.run(source, path, available, gaps)
-		})
+		value, err := (&evaluation{Scope: s, path: path, available: available, gaps: gaps}).text(text)
 		if err == nil {
 			return value
 		}
@@ -163,81 +150,9 @@ func (s *Scope) Skip(v *structpb.Value, path *field.Path, gaps *Gaps) *structpb.
 	})
 }
 
-var errUnknown = errors.New("the value is not known yet")
-
-func (s *Scope) text(text string, run func(source string) (*structpb.Value, error)) (*structpb.Value, error) {
-	segments, err := scan(text)
-	if err != nil {
-		return nil, errUnknown
-	}
-	var out strings.Builder
-	var unknown error
-	for _, seg := range segments {
-		if !seg.isExpression {
-			out.WriteString(seg.text)
-			continue
-		}
-		v, err := run(seg.text)
-		if err == nil && len(segments) == 1 {
-			return v, nil
-		}
-		part := ""
-		if err == nil {
-			part, err = splice(v)
-		}
-		if errors.Is(err, errUnknown) {
-			unknown = err
-		} else if err != nil {
-			return nil, fmt.Errorf("cannot evaluate ${{ %s }}: %w", fault.Clip(seg.text, quoted), err)
-		}
-		out.WriteString(part)
-	}
-	return structpb.NewStringValue(out.String()), unknown
-}
-
-func (s *Scope) run(source string, path *field.Path, available func(Use) bool, gaps *Gaps) (*structpb.Value, error) {
-	p := s.program(source)
-	known := p.err == nil && !s.stopped && !s.faults.Full()
-	for _, ref := range p.refs {
-		known = available(Use{Ref: ref, Path: path}) && known
-	}
-	if !known {
-		return nil, errUnknown
-	}
-	if s.cost > MaxTotalCost {
-		s.stopped = true
-		return nil, fmt.Errorf("the input's expressions cost more than %d in all: make them do less", MaxTotalCost)
-	}
-	variables := &activation{variables: s.Variables}
-	v, details, err := p.Eval(variables)
-	if errors.As(err, &interpreter.EvalCancelledError{}) {
-		// The response is fatal now, so no more time goes into expressions.
-		s.stopped = true
-		return nil, fmt.Errorf("it costs more than the limit of %d: loop over less, or use smaller values", MaxCost)
-	}
-	if cost := details.ActualCost(); cost != nil {
-		s.cost += *cost
-	}
-	var absent []Use
-	if variables.absent != nil {
-		absent = []Use{{Ref: variables.absent, Path: path}}
-	}
-	missingKey := err != nil && strings.HasPrefix(err.Error(), "no such key")
-	switch {
-	case missingKey && absent != nil:
-		gaps.Missing = append(gaps.Missing, absent...)
-		return nil, errUnknown
-	case missingKey:
-		return nil, fmt.Errorf("%w: set that field, or give it a default as in xr.spec.?size.orValue(1)", err)
-	case err != nil:
-		s.stopped = errors.Is(err, errTooLarge)
-		return nil, err
-	}
-	gaps.Tolerated = append(gaps.Tolerated, absent...)
-	value, err := s.convert(v, 0)
-	s.stopped = errors.Is(err, errTooLarge)
-	return value, err
-}
+// Stopped reports whether a limit on cost or output was passed, after which no
+// expression has a value.
+func (s *Scope) Stopped() bool { return s.stopped }
 
 // rewrite returns v with each string that holds an expression replaced. A nil
 // replacement removes the field or item. What holds no expression is shared.

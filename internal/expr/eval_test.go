@@ -136,37 +136,6 @@ func TestCheckAmount(t *testing.T) {
 	}
 }
 
-// What other steps supply may be absent for a while, which is no fault.
-func TestGaps(t *testing.T) {
-	for source, want := range map[string]struct{ missing, tolerated string }{
-		"environment.plan":                         {missing: "environment.plan"},
-		"context.flags[xr.spec.id]":                {missing: "context.flags.007"},
-		"xr.?status.id.orValue('')":                {tolerated: "xr.status"},
-		"has(context.flags.no)":                    {tolerated: "context.flags.no"},
-		"'no' in context.flags":                    {tolerated: "context.flags.no"},
-		"context.flags[?xr.spec.id].orValue(true)": {tolerated: "context.flags.007"},
-		"size(environment) > 0":                    {tolerated: "environment"},
-		"environment.exists(key, key == 'db')":     {tolerated: "environment"},
-		"context.flags.?off.orValue(true)":         {},
-		"xr.spec.off ? environment.plan : 'free'":  {},
-		"xr.spec.?no.orValue(context.flags)":       {},
-	} {
-		var faults fault.List
-		s := newScope(t, &faults)
-		s.Variables[Context] = wire.Value(object{"flags": object{"off": false}})
-		_, gaps := evaluate(s, "${{ "+source+" }}")
-		got := []string{"", ""}
-		for i, uses := range [][]Use{gaps.Missing, gaps.Tolerated} {
-			for _, use := range uses {
-				got[i] += use.Ref.String()
-			}
-		}
-		if diff := cmp.Diff([]string{want.missing, want.tolerated}, got); diff != "" || faults != nil || (gaps.Unknown == nil) != (want.missing == "") {
-			t.Errorf("%s: unknown: %v, faults: %s; missing and tolerated: -want, +got:\n%s", source, gaps.Unknown, faults, diff)
-		}
-	}
-}
-
 func TestUses(t *testing.T) {
 	var faults fault.List
 	var got []string

@@ -26,6 +26,7 @@ func library() []cel.EnvOption {
 		ext.Strings(),
 		ext.Encoders(),
 		cel.Function(ordered, cel.Overload(ordered, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(sortedKeys))),
+		cel.Function(indexed, cel.Overload(indexed, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(asPositions))),
 		identity(weighed),
 		identity(searched),
 		identity(pattern),

@@ -34,6 +34,9 @@ func (s *Scope) convert(v ref.Val, depth int) (*structpb.Value, error) {
 	if depth > MaxDepth {
 		return nil, fmt.Errorf("the result is nested more than %d levels deep", MaxDepth)
 	}
+	if m, isWatched := v.(*watchedMap); isWatched {
+		v, s.wholeMap = m.Mapper, m.at
+	}
 	switch v := v.(type) {
 	case types.String:
 		if s.output += len(v); s.output > maxOutput {

@@ -36,9 +36,15 @@ func (l *List) Add(path *field.Path, format string, args ...any) {
 	if l.Full() {
 		return
 	}
-	f := Fault{Path: path.String(), Message: fmt.Sprintf(format, args...)}
-	if !slices.ContainsFunc(*l, func(other Fault) bool { return other.Path == f.Path && other.Message == f.Message }) {
-		*l = append(*l, f)
+	l.Append(Fault{Path: path.String(), Message: fmt.Sprintf(format, args...)})
+}
+
+// Append is Add for the faults of another List.
+func (l *List) Append(faults ...Fault) {
+	for _, f := range faults {
+		if !l.Full() && !slices.ContainsFunc(*l, func(other Fault) bool { return other.Path == f.Path && other.Message == f.Message }) {
+			*l = append(*l, f)
+		}
 	}
 }
 
@@ -64,7 +70,7 @@ func (l *List) Merge(other List, unknown []string) {
 		unknown = append(slices.Clip(unknown), f.Path)
 	}
 	inDoubt := func(path string) bool {
-		return slices.ContainsFunc(unknown, func(p string) bool { return Within(path, p) || Within(p, path) })
+		return slices.ContainsFunc(unknown, func(p string) bool { return Overlap(path, p) })
 	}
 	for _, f := range other {
 		if !inDoubt(f.Path) && !slices.ContainsFunc(f.Given, inDoubt) && !l.Full() {
@@ -91,6 +97,9 @@ func Within(path, parent string) bool {
 	rest, ok := strings.CutPrefix(path, parent)
 	return ok && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }
+
+// Overlap reports whether one of two paths is within the other.
+func Overlap(a, b string) bool { return Within(a, b) || Within(b, a) }
 
 // Key returns the path of a map's key, in brackets where a dot would mislead.
 func Key(parent *field.Path, key string) *field.Path {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/functionkyma/function-kyma/internal/credentials"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 )
 
 // admin is the JSON that provider-hana reads from one key of one Secret.
@@ -24,12 +24,12 @@ type admin struct {
 // AdminCredentials finds the admin API's credentials in a Secret of any known
 // layout, and returns them as provider-hana wants them. If key is set, only
 // that key is searched.
-func AdminCredentials(data credentials.Data, key string) ([]byte, *plan.Problem) {
+func AdminCredentials(data credentials.Data, key string) ([]byte, *reason.Problem) {
 	layouts := []credentials.Data{data}
 	keys := data.Keys()
 	if key != "" {
 		if data[key] == nil {
-			return nil, plan.Problemf(plan.AdminCredentialsIncomplete, "the admin Secret has no key %q, only %s: correct the key, or leave it out", key, data.Describe())
+			return nil, reason.Problemf(reason.AdminCredentialsIncomplete, "the admin Secret has no key %q, only %s: correct the key, or leave it out", key, data.Describe())
 		}
 		layouts, keys = []credentials.Data{nil}, []string{key}
 	}
@@ -55,7 +55,7 @@ func AdminCredentials(data credentials.Data, key string) ([]byte, *plan.Problem)
 	if best.hasCertificate {
 		advice = "provider-hana cannot use a certificate: create the binding with a client secret"
 	}
-	return nil, plan.Problemf(plan.AdminCredentialsIncomplete, "the admin Secret lacks %s; it has %s. %s", strings.Join(missing, ", "), data.Describe(), advice)
+	return nil, reason.Problemf(reason.AdminCredentialsIncomplete, "the admin Secret lacks %s; it has %s. %s", strings.Join(missing, ", "), data.Describe(), advice)
 }
 
 func adminIn(data credentials.Data) admin {

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/functionkyma/function-kyma/internal/credentials"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 )
 
 type secretText = map[string]string
@@ -76,7 +76,7 @@ func TestAdminCredentialsIncomplete(t *testing.T) {
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
 			got, problem := AdminCredentials(secretData(tc.text), tc.key)
-			if got != nil || problem.Reason != plan.AdminCredentialsIncomplete || !strings.Contains(problem.Message, tc.want) {
+			if got != nil || problem.Reason != reason.AdminCredentialsIncomplete || !strings.Contains(problem.Message, tc.want) {
 				t.Errorf("want only a problem with %q, got %s and %v", tc.want, got, problem)
 			}
 		})

@@ -6,31 +6,36 @@ import (
 	"cmp"
 	"slices"
 
-	"google.golang.org/protobuf/types/known/structpb"
-
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/cluster"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
-	"github.com/functionkyma/function-kyma/internal/wire"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 )
 
 // A Request holds what a mapping takes from other entries.
 type Request struct {
 	// Connect reaches the entry's cluster, which not every mapping needs.
-	Connect func() (cluster.Cluster, *plan.Problem)
+	Connect func() (cluster.Cluster, *reason.Problem)
 	// Instance and AdminBinding are the entries that the mapping names, if any.
 	Instance, AdminBinding *btp.Service
 	// Waiting names the entries that the mapping depends on and are not ready.
-	Waiting *plan.Problem
+	Waiting *reason.Problem
 	// Hold, if set, is why the entry's spec is not known. What exists stays.
-	Hold *plan.Problem
+	Hold *reason.Problem
 	// Refused is true if nothing that the entry names may even be read.
 	Refused bool
-	// Fallback, if set, is why the IDs may be wrong. They then replace no others.
-	Fallback *plan.Problem
+	// Known is how sure the entry's fields are.
+	Known Known
+	// Occupy reserves the IDs, which no two entries may share.
+	Occupy func(IDs) *reason.Problem
 	// Uses are further resources that must outlive the mapping.
-	Uses []plan.Composed
+	Uses []usage.End
 }
 
 // A Mapping is the state of a mapping entry.
@@ -41,178 +46,131 @@ type Mapping struct {
 	Wanted   IDs
 	Database btp.Service
 	// Problems are empty if the mapping is ready.
-	Problems []*plan.Problem
+	Problems []*reason.Problem
 	// Mapped is true if HANA Cloud has the mapping, whatever else is wrong.
-	Mapped  bool
-	Anchors []plan.Composed
+	Mapped bool
+	// Switching is true until the InstanceMapping reads the Secret that it is to read.
+	Switching bool
+	// Holders are what a Usage must name to keep the mapping from being deleted.
+	Holders []usage.End
 }
 
-// Map declares a mapping. When its IDs change it declares a second one, and
-// keeps the entry open, and so the first, until that is ready.
+// Map declares a mapping. When its IDs change it declares a second one, and the
+// first stays until that is ready.
 func Map(e *plan.Entry, in v1beta1.Mapping, r Request) Mapping {
 	var m Mapping
 	s := &resolver{e: e, in: in, r: r, used: r.Uses}
 	if r.Hold != nil {
+		e.Aim(r.Known.Aim(in, IDs{}))
 		if !r.Refused {
 			_, _ = s.secret(true) // The hold is what to report.
 		}
-		return m.hold(e, in, r.Hold)
+		return m.held(e, r.Hold)
 	}
 
 	var databaseID string
-	var databaseProblem, targetProblem *plan.Problem
+	var databaseProblem, targetProblem *reason.Problem
 	m.Database, databaseID, databaseProblem = s.database()
 	m.Wanted, targetProblem = s.target(m.Database.Target.Namespace)
 	m.Wanted.ServiceInstanceID = databaseID
+	e.Aim(r.Known.Aim(in, m.Wanted))
 
 	// The Secret follows a rotation even while the IDs are not known.
 	secret, adminProblem := s.secret(false)
 	if databaseProblem != nil || targetProblem != nil || secret == nil {
-		return m.hold(e, in, databaseProblem, targetProblem, adminProblem, r.Waiting)
+		return m.held(e, databaseProblem, targetProblem, adminProblem, r.Waiting)
 	}
+	if problem := r.Occupy(m.Wanted); problem != nil {
+		return m.held(e, problem)
+	}
+	return s.declare(m, *secret, adminProblem)
+}
 
-	name, observed := locate(e, in, m.Wanted)
-	declared, live := cluster.Unwrap(observed)
-	peers, problem := peersOf(e, m.Wanted, plan.RefOf(declared).Name)
+// declare declares the InstanceMapping, once its IDs and its Secret are there.
+func (s *resolver) declare(m Mapping, secret usage.End, adminProblem *reason.Problem) Mapping {
+	e := s.e
+	name, item := locate(e, s.in, m.Wanted)
+	existing := cmp.Or(item, &inventory.Item{TargetRef: inventory.MappingKind.At("", e.XR.ChildName(name))})
+	peers, fetched := inventory.PeersOf(e, m.Wanted, existing.TargetRef.Name)
 	switch {
-	case observed == nil && r.Fallback != nil && mappingsOf(e) != nil:
-		problem = r.Fallback
-	case observed == nil:
-		problem = cmp.Or(problem, adminProblem, r.Waiting, peers.leaving())
-	case specOf(declared).ForProvider.IsDefault != in.IsDefault:
-		problem = plan.Problemf(plan.ImmutableFieldChanged, "isDefault cannot change, so the mapping stays as it is: undo the change, or remove the entry and add it again")
-	case handWrittenOrphan(observed) && in.DeletionPolicy == "":
-		problem = plan.Problemf(plan.DeletionPolicyRequired, "the hand-written %s orphans its mapping, and this entry would delete it: set deletionPolicy to Orphan or Delete", observed.Ref)
-		// It is the entry's from now on, whatever its name.
-		e.Keep(observed)
-	}
-	if problem != nil {
-		return m.hold(e, in, problem)
+	case item != nil && !e.MayTake(item):
+		return m.held(e, e.Guess())
+	case !fetched:
+		return m.held(e, reason.Problemf(reason.Waiting, "waits for Crossplane to look up who shares the mapping"))
+	case item == nil:
+		if problem := cmp.Or(adminProblem, s.r.Waiting, peerLeaves(peers)); problem != nil {
+			return m.held(e, problem)
+		}
+	default:
+		if problem := s.unsafeChange(item); problem != nil {
+			e.Reach(name, false)
+			return m.held(e, problem)
+		}
 	}
 
-	manifest := plan.NewManifest(MappingKind.At("", cmp.Or(plan.RefOf(declared).Name, e.XR.ChildName(name))))
-	manifest.Metadata.Labels = map[string]string{labelMapping: m.Wanted.Digest()}
-	manifest.Spec = m.spec(in, secret.Ref, orphans(in, peers, live))
-	composed, problem := compose(e, name, manifest, observed)
-	e.Use(composed, append(s.used, *secret)...)
+	// An orphan is armed again only by an entry that is sure.
+	var guess *reason.Problem
+	deletes := e.Intent.Policy.Value == lifecycle.MayDelete && !peers.MustOrphan(existing.Live)
+	if deletes && item != nil && !item.Armed && !e.MayArm() {
+		deletes, guess = false, e.Guess()
+	}
+	manifest := s.manifest(existing, m.Wanted, secret.Ref, deletes)
+	composed, problem := declare(e, name, manifest)
+	e.Reach(name, true)
+	e.Use(composed, append(s.used, secret)...)
 
-	problem = cmp.Or(problem, unready(manifest.Ref(), live))
-	m.IDs, m.Mapped, m.Anchors = m.Wanted, problem == nil, []plan.Composed{composed}
-	m.note(problem, adminProblem, peers.unaware())
-	if m.Problems != nil {
+	problem = cmp.Or(problem, unready(manifest.Ref(), existing.Live))
+	m.IDs, m.Mapped, m.Holders = m.Wanted, problem == nil, []usage.End{composed}
+	m.Switching = inventory.MappingSpecOf(existing.Live).Secret() != secret.Ref
+	if m.note(guess, problem, adminProblem, peerDeletes(peers)); m.Problems != nil {
 		e.Unready(name)
 	}
 	return m
 }
 
-// orphans reports whether deleting an InstanceMapping must leave HANA Cloud alone.
-// One that has never reached it has made nothing, and its deletion would hang.
-func orphans(in v1beta1.Mapping, others peers, live *structpb.Struct) bool {
-	neverReached := plan.ConditionOf(live, "Synced").Status == "False" && plan.ConditionOf(live, "Ready").Status == ""
-	return in.DeletionPolicy == v1beta1.DeletionOrphan || len(others.proven()) > 0 || neverReached
-}
-
-func (m Mapping) spec(in v1beta1.Mapping, secret plan.Ref, orphan bool) mappingSpec {
-	spec := mappingSpec{DeletionPolicy: v1beta1.DeletionDelete, ProviderConfigRef: in.ProviderConfigRef}
-	spec.ForProvider.IDs, spec.ForProvider.IsDefault = m.Wanted, in.IsDefault
-	spec.ForProvider.SecretRef = v1beta1.AdminSecretRef{ObjectRef: v1beta1.ObjectRef{Name: secret.Name, Namespace: secret.Namespace}, Key: credentialsKey}
-	if orphan {
-		spec.DeletionPolicy = v1beta1.DeletionOrphan
+// unsafeChange says why an InstanceMapping that exists may not be updated.
+func (s *resolver) unsafeChange(item *inventory.Item) *reason.Problem {
+	handWritten := kube.Label(item.Declared, stored.LabelMapping) == ""
+	switch {
+	case inventory.MappingSpecOf(item.Declared).ForProvider.IsDefault != s.in.IsDefault:
+		return reason.Problemf(reason.ImmutableFieldChanged, "isDefault cannot change, so the mapping stays as it is: undo the change, or remove the entry and add it again")
+	case handWritten && !item.Armed && s.in.DeletionPolicy == "":
+		return reason.Problemf(reason.DeletionPolicyRequired, "the hand-written %s orphans its mapping, and this entry would delete it: set deletionPolicy to Orphan or Delete", item.Ref)
+	case item.IsObject() && !s.e.XR.Namespaced():
+		return reason.Problemf(reason.ImmutableFieldChanged, "the hand-written Object %s cannot become an InstanceMapping: set it to orphan its mapping, and delete it", item.Ref.Name)
 	}
-	return spec
+	return nil
 }
 
-func (m *Mapping) note(problems ...*plan.Problem) {
+func (s *resolver) manifest(existing *inventory.Item, ids IDs, secret kube.Ref, deletes bool) kube.Manifest {
+	// A hand-written mapping keeps what its managementPolicies forbid.
+	before := inventory.MappingSpecOf(existing.Declared).Policies
+	if slices.Contains(before.Management, kube.ActionAll) {
+		before.Management = nil
+	}
+	spec := inventory.MappingSpec{Policies: before.Deleting(deletes, true), ProviderConfigRef: s.in.ProviderConfigRef}
+	spec.ForProvider.MappingIDs, spec.ForProvider.IsDefault = ids, s.in.IsDefault
+	spec.ForProvider.SecretRef = v1beta1.AdminSecretRef{ObjectRef: v1beta1.ObjectRef{Name: secret.Name, Namespace: secret.Namespace}, Key: stored.KeyAdminCredentials}
+
+	m := kube.NewManifest(inventory.MappingKind.At("", existing.TargetRef.Name))
+	m.Metadata.Labels, m.Spec = map[string]string{stored.LabelMapping: ids.Digest()}, spec
+	return m
+}
+
+func (m *Mapping) note(problems ...*reason.Problem) {
 	for _, p := range problems {
-		if p != nil && !slices.Contains(m.Problems, p) {
+		if p != nil {
 			m.Problems = append(m.Problems, p)
 		}
 	}
 }
 
-// hold keeps every InstanceMapping of the entry. It still orphans one that is
-// to be orphaned or that another XR has come to share.
-func (m Mapping) hold(e *plan.Entry, in v1beta1.Mapping, why ...*plan.Problem) Mapping {
+// held returns the state of an entry that declares no InstanceMapping now.
+func (m Mapping) held(e *plan.Entry, why ...*reason.Problem) Mapping {
 	m.note(why...)
-	existing := mappingsOf(e)
-	if existing == nil {
-		// The entry may turn out to be one that exists under another key.
-		e.FreezeHandWritten()
-	}
-	for _, r := range e.AllObserved() {
-		// It may also be on its way to the IDs of an entry that has left.
-		if r.Entry != "" && isMapping(r) && m.Wanted.mayBe(idsOf(r)) {
-			e.Entry(r.Entry, e.Path).Open()
-		}
-	}
-	for _, r := range existing {
-		declared, live := cluster.Unwrap(r)
-		m.IDs, m.Mapped = specOf(declared).ForProvider.IDs, unready(r.Ref, live) == nil
-		kept := r.AsLastDesired()
-		if peers, _ := peersOf(e, m.IDs, plan.RefOf(declared).Name); orphans(in, peers, live) {
-			path := []string{"deletionPolicy"}
-			if cluster.IsObject(r.Ref) {
-				path = []string{"forProvider", "manifest", "spec", "deletionPolicy"}
-			}
-			kept.Spec = wire.With(wire.Struct(r.Body, "spec"), wire.Value(v1beta1.DeletionOrphan), path...)
-		}
-		m.Anchors = append(m.Anchors, e.Compose(r.Name, kept))
+	for _, item := range mappingsOf(e) {
+		m.IDs, m.Mapped = inventory.MappingSpecOf(item.Declared).ForProvider.MappingIDs, unready(item.Ref, item.Live) == nil
+		m.Holders = append(m.Holders, item.End())
 	}
 	return m
-}
-
-// Abandon keeps the mappings of an entry that is left out until they are orphaned.
-func Abandon(e *plan.Entry) *plan.Problem {
-	for _, r := range mappingsOf(e) {
-		if declared, live := cluster.Unwrap(r); specOf(declared).DeletionPolicy != v1beta1.DeletionOrphan || specOf(live).DeletionPolicy == v1beta1.DeletionDelete {
-			Mapping{}.hold(e, v1beta1.Mapping{DeletionPolicy: v1beta1.DeletionOrphan})
-			return plan.Problemf(plan.Retiring, "%s is being orphaned", plan.RefOf(declared))
-		}
-	}
-	return nil
-}
-
-// mappingsOf lists an entry's InstanceMappings, a hand-written one included.
-func mappingsOf(e *plan.Entry) []*plan.Resource {
-	var found []*plan.Resource
-	if r := e.Observed(e.ID); r != nil && r.Entry == "" && isMapping(r) {
-		found = append(found, r)
-	}
-	for _, r := range e.Resources() {
-		if isMapping(r) {
-			found = append(found, r)
-		}
-	}
-	return found
-}
-
-// locate finds the XR's InstanceMapping with these IDs, under whatever name. If
-// there is none, the entry's others are kept for now.
-func locate(e *plan.Entry, in v1beta1.Mapping, ids IDs) (string, *plan.Resource) {
-	matches := func(r *plan.Resource) bool { return isMapping(r) && !e.Desired(r.Name) && idsOf(r) == ids }
-	own := mappingsOf(e)
-	for _, candidates := range [][]*plan.Resource{own, e.AllObserved()} {
-		if i := slices.IndexFunc(candidates, matches); i >= 0 {
-			return candidates[i].Name, candidates[i]
-		}
-	}
-	if own == nil && in.ResourceName != "" {
-		return in.ResourceName, nil
-	}
-	// This one has no mark yet by which an open entry would keep it.
-	if len(own) > 0 && own[0].Entry == "" {
-		e.Keep(own[0])
-	}
-	return plan.Name(e.ID, e.ID, ids.Digest()), nil
-}
-
-// compose wraps the cluster-scoped mapping where the XR's scope demands it.
-func compose(e *plan.Entry, name string, m plan.Manifest, observed *plan.Resource) (plan.Composed, *plan.Problem) {
-	if e.XR.Namespaced() {
-		return cluster.ControlPlane(e).Wrap(e, name, m)
-	}
-	if observed != nil && cluster.IsObject(observed.Ref) {
-		return e.Keep(observed), plan.Problemf(plan.ImmutableFieldChanged, "the hand-written Object %s cannot become an InstanceMapping: set it to orphan its mapping, and delete it", observed.Ref.Name)
-	}
-	return e.Compose(name, m), nil
 }

@@ -7,10 +7,12 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/credentials"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 )
-
-const credentialsKey = "credentials"
 
 // An adminSource is a Secret of the control plane, or else a binding.
 //
@@ -18,16 +20,16 @@ const credentialsKey = "credentials"
 // so keeps the credentials that can delete it, and never gets ones that were
 // granted for other IDs.
 type adminSource struct {
-	secret  plan.Ref
+	secret  kube.Ref
 	binding *btp.Service
 	// id is equal for sources that are read in the same way into the same place.
 	id string
 }
 
-func (s *resolver) adminSource() (adminSource, *plan.Problem) {
+func (s *resolver) adminSource() (adminSource, *reason.Problem) {
 	if ref := s.in.AdminCredentialsSecretRef; ref != nil {
-		secret := plan.SecretRef(cmp.Or(ref.Namespace, s.e.XR.HomeNamespace(), plan.DefaultSecretNamespace), ref.Name)
-		return adminSource{secret: secret, id: plan.Digest(s.secretNamespace(), secret.Key(), ref.Key)}, nil
+		secret := kube.SecretRef(cmp.Or(ref.Namespace, s.e.XR.HomeNamespace(), inventory.DefaultSecretNamespace), ref.Name)
+		return adminSource{secret: secret, id: stored.Digest(s.secretNamespace(), secret.Key(), ref.Key)}, nil
 	}
 
 	binding := s.r.AdminBinding
@@ -38,9 +40,9 @@ func (s *resolver) adminSource() (adminSource, *plan.Problem) {
 		}
 		binding = &btp.Service{Cluster: &c, Target: btp.BindingKind.At(cmp.Or(ref.Namespace, s.in.Namespace), ref.Name)}
 	} else if binding == nil || binding.Cluster == nil || binding.SecretName() == "" {
-		return adminSource{}, cmp.Or(s.r.Waiting, plan.Problemf(plan.Waiting, "waits for its admin binding"))
+		return adminSource{}, cmp.Or(s.r.Waiting, reason.Problemf(reason.Waiting, "waits for its admin binding"))
 	}
-	id := plan.Digest(s.secretNamespace(), binding.Cluster.ID(), binding.Target.Key(), strings.Join(s.in.AdminSecretKeys, " "))
+	id := stored.Digest(s.secretNamespace(), binding.Cluster.ID(), binding.Target.Key(), strings.Join(s.in.AdminSecretKeys, " "))
 	return adminSource{binding: binding, id: id}, nil
 }
 
@@ -48,19 +50,15 @@ func (s *resolver) secretNamespace() string {
 	return cmp.Or(s.in.CredentialsSecretNamespace, s.e.XR.SecretNamespace())
 }
 
-func (s *resolver) partName(part string, from adminSource) string {
-	return plan.Name(plan.PartName(part, s.e.ID), s.e.ID, from.id)
-}
-
-// secret composes the Secret for provider-hana. It returns nil until that exists,
+// secret declares the Secret for provider-hana. It returns nil until that exists,
 // and then keeps the last credentials: without them a mapping cannot be deleted.
 // With onlyExisting it follows a rotation, but starts nothing new.
-func (s *resolver) secret(onlyExisting bool) (*plan.Composed, *plan.Problem) {
+func (s *resolver) secret(onlyExisting bool) (*usage.End, *reason.Problem) {
 	from, problem := s.adminSource()
 	if problem != nil {
 		return nil, problem
 	}
-	name, m := s.partName("credentials", from), plan.NewManifest(plan.SecretRef(s.secretNamespace(), ""))
+	name, m := stored.AdminSecret.OfSource(s.e.ID, from.id), kube.NewManifest(kube.SecretRef(s.secretNamespace(), ""))
 	observed := s.e.ObservedAs(name, m.Ref())
 	if observed == nil && onlyExisting {
 		return nil, nil
@@ -69,22 +67,22 @@ func (s *resolver) secret(onlyExisting bool) (*plan.Composed, *plan.Problem) {
 	admin, problem := s.read(from)
 	switch {
 	case problem == nil:
-		m.Type, m.Data = "Opaque", credentials.Data{credentialsKey: admin}.Encoded()
-		composed := s.e.Compose(name, m)
+		m.Type, m.Data = "Opaque", credentials.Data{stored.KeyAdminCredentials: admin}.Encoded()
+		composed := s.e.Declare(name, m)
 		if observed == nil {
 			// Crossplane applies in no order, and a mapping that came first would fail.
-			return nil, plan.Problemf(plan.Provisioning, "%s is being applied", composed.Ref)
+			return nil, reason.Problemf(reason.Provisioning, "%s is being applied", composed.Ref)
 		}
 		return &composed, nil
 	case observed != nil:
-		return new(s.e.Keep(observed)), problem
+		return new(observed.End()), problem
 	}
 	return nil, problem
 }
 
-func (s *resolver) read(from adminSource) ([]byte, *plan.Problem) {
+func (s *resolver) read(from adminSource) ([]byte, *reason.Problem) {
 	if from.binding == nil {
-		body, problem := s.e.Fetch(from.secret, plan.AdminCredentialsIncomplete, "create it, or correct adminCredentialsSecretRef")
+		body, problem := s.e.Fetch(from.secret, reason.AdminCredentialsIncomplete, "create it, or correct adminCredentialsSecretRef")
 		if problem != nil {
 			return nil, problem
 		}
@@ -92,10 +90,10 @@ func (s *resolver) read(from adminSource) ([]byte, *plan.Problem) {
 	}
 
 	query := cluster.SecretQuery{Keys: s.in.AdminSecretKeys, MirrorNamespace: s.in.CredentialsSecretNamespace}
-	creds, problem := btp.ReadCredentials(s.e, s.partName("binding", from), *from.binding, query)
-	s.used = append(s.used, creds.Anchors...)
-	if problem != nil && (problem.Reason == plan.SecretNotFound || problem.Reason == plan.KeyNotFound) {
-		problem = &plan.Problem{Reason: plan.AdminCredentialsIncomplete, Message: problem.Message}
+	creds, problem := btp.ReadCredentials(s.e, stored.BindingReader.OfSource(s.e.ID, from.id), *from.binding, query)
+	s.used = append(s.used, creds.Holders...)
+	if problem != nil && (problem.Reason == reason.SecretNotFound || problem.Reason == reason.KeyNotFound) {
+		problem = &reason.Problem{Reason: reason.AdminCredentialsIncomplete, Message: problem.Message}
 	}
 	if problem != nil {
 		return nil, problem

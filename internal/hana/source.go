@@ -5,27 +5,30 @@ import (
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/btp"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // A provided kind is another provider's resource that has an ID in its status.
 type provided struct {
-	kind    plan.Ref
+	kind    kube.Ref
 	idField string
 	// The reasons for one that does not exist, and for one that has no ID yet.
-	absent, pending plan.Reason
+	absent, pending reason.Reason
 }
 
 var (
-	btpInstance  = provided{plan.Ref{APIVersion: "account.btp.sap.crossplane.io/v1alpha1", Kind: "ServiceInstance"}, "id", plan.ServiceInstanceNotFound, plan.ServiceInstanceNotReady}
-	subaccount   = provided{plan.Ref{APIVersion: "account.btp.sap.crossplane.io/v1alpha1", Kind: "Subaccount"}, "subaccountGuid", plan.TargetNotFound, plan.TargetNotFound}
-	organization = provided{plan.Ref{APIVersion: "cloudfoundry.crossplane.io/v1alpha1", Kind: "Organization"}, "id", plan.TargetNotFound, plan.TargetNotFound}
-	space        = provided{plan.Ref{APIVersion: "cloudfoundry.crossplane.io/v1alpha1", Kind: "Space"}, "id", plan.TargetNotFound, plan.TargetNotFound}
+	btpInstance  = provided{kube.Ref{APIVersion: "account.btp.sap.crossplane.io/v1alpha1", Kind: "ServiceInstance"}, "id", reason.ServiceInstanceNotFound, reason.ServiceInstanceNotReady}
+	subaccount   = provided{kube.Ref{APIVersion: "account.btp.sap.crossplane.io/v1alpha1", Kind: "Subaccount"}, "subaccountGuid", reason.TargetNotFound, reason.TargetNotFound}
+	organization = provided{kube.Ref{APIVersion: "cloudfoundry.crossplane.io/v1alpha1", Kind: "Organization"}, "id", reason.TargetNotFound, reason.TargetNotFound}
+	space        = provided{kube.Ref{APIVersion: "cloudfoundry.crossplane.io/v1alpha1", Kind: "Space"}, "id", reason.TargetNotFound, reason.TargetNotFound}
 )
 
 // id returns the literal ID, or else that of the resource that ref names.
-func (p provided) id(e *plan.Entry, literal string, ref *v1beta1.NameRef) (string, *plan.Problem) {
+func (p provided) id(e *plan.Entry, literal string, ref *v1beta1.NameRef) (string, *reason.Problem) {
 	if ref == nil {
 		return literal, nil
 	}
@@ -35,8 +38,8 @@ func (p provided) id(e *plan.Entry, literal string, ref *v1beta1.NameRef) (strin
 		return "", problem
 	}
 	id := wire.String(body, "status", "atProvider", p.idField)
-	if id == "" || plan.ConditionOf(body, "Ready").Status == "False" {
-		return "", plan.Problemf(p.pending, "%s is not ready yet: see its conditions if this lasts", target)
+	if id == "" || kube.ConditionOf(body, "Ready").Status == "False" {
+		return "", reason.Problemf(p.pending, "%s is not ready yet: see its conditions if this lasts", target)
 	}
 	return id, nil
 }
@@ -47,10 +50,10 @@ type resolver struct {
 	in v1beta1.Mapping
 	r  Request
 	// used are the resources that must outlive the mapping.
-	used []plan.Composed
+	used []usage.End
 }
 
-func (s *resolver) database() (btp.Service, string, *plan.Problem) {
+func (s *resolver) database() (btp.Service, string, *reason.Problem) {
 	db := s.r.Instance
 	if ref := s.in.ServiceInstanceRef; db == nil && ref != nil {
 		c, problem := s.r.Connect()
@@ -58,11 +61,11 @@ func (s *resolver) database() (btp.Service, string, *plan.Problem) {
 			return btp.Service{}, "", problem
 		}
 		db = new(btp.ReadInstance(s.e, c, cmp.Or(ref.Namespace, s.in.Namespace), ref.Name))
-		s.used = append(s.used, db.Anchors...)
+		s.used = append(s.used, db.Holders...)
 		return *db, db.ID(), db.Problem
 	}
 	if db != nil {
-		s.used = append(s.used, db.Anchors...)
+		s.used = append(s.used, db.Holders...)
 		if db.Problem != nil {
 			return *db, db.ID(), s.r.Waiting
 		}
@@ -70,17 +73,18 @@ func (s *resolver) database() (btp.Service, string, *plan.Problem) {
 	}
 	id, problem := btpInstance.id(s.e, s.in.ServiceInstanceID, s.in.BTPServiceInstanceRef)
 	if ref := s.in.BTPServiceInstanceRef; ref != nil && problem == nil {
-		// No one takes back a mistaken delete of this database.
-		s.used = append(s.used, plan.Composed{Name: ref.Name, Ref: btpInstance.kind.At("", ref.Name), NoReplay: true})
+		// We do not compose this database, so we could not withdraw a delete that the
+		// Usage has refused. It must not be replayed.
+		s.used = append(s.used, usage.End{Name: ref.Name, Ref: btpInstance.kind.At("", ref.Name), NoReplay: true})
 	}
 	return btp.Service{}, id, problem
 }
 
 // target returns the IDs of all but the database.
-func (s *resolver) target(databaseNamespace string) (IDs, *plan.Problem) {
+func (s *resolver) target(databaseNamespace string) (IDs, *reason.Problem) {
 	if sub := s.in.Subaccount; sub != nil {
 		id, problem := subaccount.id(s.e, sub.ID, sub.Ref)
-		return IDs{Platform: "subaccount-api-access", PrimaryID: id}, problem
+		return IDs{Platform: platformSubaccount, PrimaryID: id}, problem
 	}
 	if cf := s.in.CloudFoundry; cf != nil {
 		spaceID := ""
@@ -89,7 +93,7 @@ func (s *resolver) target(databaseNamespace string) (IDs, *plan.Problem) {
 		}
 		orgID, orgProblem := organization.id(s.e, cf.OrgID, cf.OrgRef)
 		spaceID, spaceProblem := space.id(s.e, spaceID, cf.SpaceRef)
-		return IDs{Platform: "cloudfoundry", PrimaryID: orgID, SecondaryID: spaceID}, cmp.Or(orgProblem, spaceProblem)
+		return IDs{Platform: platformCloudFoundry, PrimaryID: orgID, SecondaryID: spaceID}, cmp.Or(orgProblem, spaceProblem)
 	}
 
 	ids := IDs{Platform: PlatformKubernetes}

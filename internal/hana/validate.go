@@ -9,14 +9,14 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/fault"
-	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/inventory"
 )
 
 // provider-hana puts IDs into URLs as they are.
 var validID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,127}$`)
 
 // Validate checks a mapping whose namespace has been defaulted.
-func Validate(in v1beta1.Mapping, xr plan.XR, path *field.Path, faults *fault.List) {
+func Validate(in v1beta1.Mapping, xr inventory.XR, path *field.Path, faults *fault.List) {
 	faults.ExactlyOne(path, "instance", fault.Choice{
 		"instance":              in.Instance != "",
 		"serviceInstanceRef":    in.ServiceInstanceRef != nil,
@@ -35,7 +35,7 @@ func Validate(in v1beta1.Mapping, xr plan.XR, path *field.Path, faults *fault.Li
 		"subaccount":      in.Subaccount != nil,
 	})
 	if targets == nil && in.Instance == "" && in.ServiceInstanceRef == nil && in.Namespace == "" {
-		faults.Given(path, []string{"serviceInstanceRef", "allNamespaces", "cloudFoundry", "subaccount"}, func() {
+		faults.Given(path, []string{"namespace", "serviceInstanceRef", "allNamespaces", "cloudFoundry", "subaccount"}, func() {
 			faults.Add(path.Child("targetNamespace"), "is required, as the database has no namespace: set it, or allNamespaces")
 		})
 	}
@@ -43,7 +43,9 @@ func Validate(in v1beta1.Mapping, xr plan.XR, path *field.Path, faults *fault.Li
 	for name, ref := range map[string]*v1beta1.ObjectRef{"serviceInstanceRef": in.ServiceInstanceRef, "adminBindingRef": in.AdminBindingRef} {
 		cluster.ValidateRef(ref, path.Child(name), faults)
 		if ref != nil && ref.Namespace == "" && in.Namespace == "" {
-			faults.Add(path.Child(name, "namespace"), "is required: set it here, or set namespace for the entry or the input")
+			faults.Given(path, []string{"namespace"}, func() {
+				faults.Add(path.Child(name, "namespace"), "is required: set it here, or set namespace for the entry or the input")
+			})
 		}
 	}
 	if ref := in.AdminCredentialsSecretRef; ref != nil {

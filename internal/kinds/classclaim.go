@@ -2,6 +2,8 @@ package kinds
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -14,7 +16,10 @@ import (
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/engine"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/tenancy"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
@@ -37,7 +42,7 @@ type classClaim struct {
 }
 
 func (a *Adapter) classClaim(p *plan.Plan) {
-	c := &classClaim{Adapter: a, e: p.Entry("class", classPath), spec: specOf[v1alpha1.ClassClaimSpec](p), status: statusOf[v1alpha1.ClassClaimStatus](p)}
+	c := &classClaim{Adapter: a, e: p.Entry(stored.ClassEntry, classPath), spec: specOf[v1alpha1.ClassClaimSpec](p), status: statusOf[v1alpha1.ClassClaimStatus](p)}
 
 	terms, unmatched := class.Match(c.e, c.spec.ClassRef.Name)
 	var parameters *structpb.Struct
@@ -46,33 +51,32 @@ func (a *Adapter) classClaim(p *plan.Plan) {
 		parameters, invalid = a.catalog.Parameters(terms, c.spec.Parameters)
 	}
 	refusal := cmp.Or(invalid, tenancy.ClassClaim(p, c.spec))
-	if c.e.Report(refusal) {
-		p.Freeze()
-	} else {
+	if !c.e.Report(refusal) {
 		c.serve(terms, parameters)
 		terms.Store(c.e)
+		c.e.Finish()
 	}
 
 	c.condition(conditionMatched, class.ClassMatched, unmatched)
 	c.condition(conditionValidated, class.ParametersValid, invalid)
-	c.condition(conditionClaimed, class.ResourceReady, cmp.Or(refusal, unready(p.Summary())))
+	c.condition(conditionClaimed, class.ResourceReady, cmp.Or(refusal, unready(reason.Summarize(p.Findings()))))
 	c.status.ObservedGeneration = cmp.Or(claimGeneration(p), c.status.ObservedGeneration)
 	setStatus(p, c.status)
 }
 
-func (c *classClaim) condition(conditionType string, success plan.Reason, problem *plan.Problem) {
-	c.e.SetCondition(conditionType, problem == nil, *cmp.Or(problem, &plan.Problem{Reason: success}))
+func (c *classClaim) condition(conditionType string, success reason.Reason, problem *reason.Problem) {
+	c.e.Conditions = append(c.e.Conditions, plan.Condition{Type: conditionType, Holds: problem == nil, Problem: *cmp.Or(problem, &reason.Problem{Reason: success})})
 }
 
 // unready reduces what ServicesReady says to the reasons of ResourceClaimCreated.
-func unready(summary plan.Problem) *plan.Problem {
+func unready(summary reason.Problem) *reason.Problem {
 	switch summary.Reason {
-	case plan.Available:
+	case reason.Available:
 		return nil
 	case class.NoClaimableInstances:
 		return &summary
 	}
-	return &plan.Problem{Reason: class.ResourceNotReady, Message: summary.Message}
+	return &reason.Problem{Reason: class.ResourceNotReady, Message: summary.Message}
 }
 
 // serve gets the claim what its terms promise, and delivers the credentials.
@@ -83,7 +87,7 @@ func (c *classClaim) serve(t *class.Terms, parameters *structpb.Struct) {
 	}
 
 	var source class.Source
-	var problem *plan.Problem
+	var problem *reason.Problem
 	if t.Pool != nil {
 		source, problem = class.Draw(c.e, t)
 		c.status.ResourceRef = cmp.Or(refTo(source.Resource), c.status.ResourceRef)
@@ -93,7 +97,6 @@ func (c *classClaim) serve(t *class.Terms, parameters *structpb.Struct) {
 	}
 	c.e.Report(problem)
 	if source.Secret.Name == "" {
-		c.e.Freeze()
 		return
 	}
 
@@ -104,12 +107,9 @@ func (c *classClaim) serve(t *class.Terms, parameters *structpb.Struct) {
 	deliveries := deliveriesOf(c.e.Plan, from, c.spec.Publish, c.spec.Deliveries)
 	states := c.run(c.e.Plan, v1beta1.Services{Deliveries: deliveries}, nil)
 	c.status.Binding = published(deliveries, states, c.status.Binding)
-	for _, state := range states {
-		if !state.Ready {
-			c.e.Open()
-		}
+	for _, name := range slices.Sorted(maps.Keys(deliveries)) {
 		// A pool's member is free only once no copy of its credentials is left.
-		for _, delivered := range state.Anchors {
+		for _, delivered := range states[document.Name{Kind: document.Deliveries, Key: name}].Holders {
 			c.e.Use(delivered, *source.Holder)
 		}
 	}
@@ -142,7 +142,7 @@ func (c *classClaim) stack(t *class.Terms, parameters *structpb.Struct) {
 	case binding.Ready:
 		t.Bound = true
 		c.status.ProvisionedResourceRef = refTo(binding.Service.Target)
-		c.status.ResourceRef = refTo(plan.SecretRef(binding.Service.Target.Namespace, binding.Service.SecretName()))
+		c.status.ResourceRef = refTo(kube.SecretRef(binding.Service.Target.Namespace, binding.Service.SecretName()))
 	}
 }
 
@@ -160,7 +160,7 @@ func escaped(v *structpb.Value) *structpb.Value {
 	return v
 }
 
-func refTo(r plan.Ref) *v1alpha1.ResourceRef {
+func refTo(r kube.Ref) *v1alpha1.ResourceRef {
 	if r.Name == "" {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/stored"
 )
 
 const (
@@ -26,19 +27,21 @@ func (*Adapter) register(p *plan.Plan) {
 	cluster.ValidateRef(spec.ClusterIDConfigMapRef, specPath.Child("clusterIdConfigMapRef"), &p.Faults)
 	namespaces := grantedNamespaces(spec.Grants, &p.Faults)
 
-	e, status := p.Entry("connection", specPath), statusOf[v1alpha1.ClusterStatus](p)
-	if c, problem := cluster.Connect(e, connection); !e.Report(problem) {
-		id, problem := btp.ClusterID(e, c, spec.ClusterIDConfigMapRef)
+	e, status := p.Entry(stored.ConnectionEntry, specPath), statusOf[v1alpha1.ClusterStatus](p)
+	if c, problem := cluster.Registered(e, p.XR.Body); !e.Report(problem) {
+		id, problem := btp.ClusterID(e, c, nil)
 		status.ClusterID = cmp.Or(id, status.ClusterID)
 		if namespaces == nil {
 			namespaces = []string{"default"}
 		}
 		for _, namespace := range namespaces[:min(len(namespaces), maxProbes)] {
-			probe := cluster.Query{Name: plan.ResourceName("access", namespace), Target: btp.InstanceKind.At(namespace, probeName)}
+			probe := cluster.Query{Name: stored.AccessCheck(namespace), Target: btp.InstanceKind.At(namespace, probeName)}
 			problem = cmp.Or(problem, c.Read(e, probe).Problem)
 		}
 		e.Report(problem)
 	}
+	e.Finish()
+	p.Listed = true
 	setStatus(p, status)
 }
 

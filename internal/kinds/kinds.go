@@ -16,13 +16,14 @@ import (
 	"github.com/functionkyma/function-kyma/internal/class"
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/engine"
+	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// key is that of a claim's one instance, binding or mapping. It is part of the
-// names of composed resources.
-const key = "main"
+const key = stored.MainKey
 
 const annotationImport = "crossplane.io/external-name"
 
@@ -54,7 +55,7 @@ var adapters = map[string]func(*Adapter, *plan.Plan){
 }
 
 // Shipped reports whether an XR is of a shipped kind.
-func Shipped(xr plan.XR) bool {
+func Shipped(xr inventory.XR) bool {
 	return strings.HasPrefix(xr.APIVersion, v1alpha1.Group+"/") && adapters[xr.Kind] != nil
 }
 
@@ -77,7 +78,7 @@ func setStatus(p *plan.Plan, status any) {
 }
 
 // run passes a claim's input to the engine. A refusal holds all that exists.
-func (a *Adapter) run(p *plan.Plan, in v1beta1.Services, refusal *plan.Problem) engine.States {
+func (a *Adapter) run(p *plan.Plan, in v1beta1.Services, refusal *reason.Problem) engine.States {
 	o := engine.Options{Options: document.Options{Path: specPath, Literal: true, PathOf: pathOf}, Hold: refusal, Admit: admit(p)}
 	if importedName(p) != "" {
 		o.Import = annotationImport

@@ -8,18 +8,19 @@ import (
 
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
-	"github.com/functionkyma/function-kyma/internal/class"
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/engine"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/tenancy"
 )
 
 // The keys of a claim's deliveries: the published Secret, and each further one.
 const (
-	publishKey     = class.ReservedKey
-	deliveryPrefix = class.ReservedKey + "-"
+	publishKey     = stored.ClaimKey
+	deliveryPrefix = stored.ClaimKey + "-"
 )
 
 // deliveriesOf returns a claim's deliveries from one source.
@@ -51,8 +52,8 @@ func deliveryPath(key string) *field.Path {
 
 // admit checks each cluster that a claim's own selectors match. Those of its
 // class are the platform team's.
-func admit(p *plan.Plan) func(*field.Path, string, string) *plan.Problem {
-	return func(target *field.Path, kymaCluster, namespace string) *plan.Problem {
+func admit(p *plan.Plan) func(*field.Path, string, string) *reason.Problem {
+	return func(target *field.Path, kymaCluster, namespace string) *reason.Problem {
 		if target.Root().String() == classPath.String() {
 			return nil
 		}

@@ -3,167 +3,215 @@ package plan
 import (
 	"maps"
 	"slices"
-	"strings"
 
-	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-const (
-	// sharedEntry owns the resources that any entry may need.
-	sharedEntry   = "(shared)"
-	partSeparator = " to "
-)
-
-// An Entry adds the resources of one instance, binding, mapping or delivery to
-// a Plan. While it is open, all that it composed before stays as it is.
+// An Entry collects what one instance, binding, mapping or delivery asks for.
 type Entry struct {
 	*Plan
 
 	// ID is stored on the entry's resources.
 	ID string
-	// Path is the entry's place in the input, and its name in messages.
+	// Path is the entry's place in the input.
 	Path *field.Path
+	// Intent starts as that of an entry which is on, names no target, and is not done.
+	Intent lifecycle.Intent
 
-	subject string
+	problems []reason.Problem
+	// applying is true if something that the entry has declared is not observed so yet.
+	applying bool
+	unready  string
 }
 
-// Entry returns the handle of an entry.
+// A Declaration is a resource as an entry wants it.
+type Declaration struct {
+	Body *structpb.Struct
+	// Applied is true if the resource is observed as declared, so that its status
+	// can be believed.
+	Applied bool
+
+	by       *Entry
+	ref      kube.Ref
+	anchored bool
+}
+
+// Entry adds an entry to the Plan.
 func (p *Plan) Entry(id string, path *field.Path) *Entry {
-	return &Entry{Plan: p, ID: id, Path: path, subject: path.String()}
+	return p.add(p.newEntry(id, path, path.String()))
 }
 
-// Shared returns a handle for resources that several entries compose alike.
-// They stay for as long as any entry is open.
-func (e *Entry) Shared() *Entry {
-	return &Entry{Plan: e.Plan, ID: sharedEntry, Path: e.Path, subject: sharedEntry}
+func (p *Plan) newEntry(id string, path *field.Path, subject string) *Entry {
+	return &Entry{Plan: p, ID: id, Path: path, Intent: lifecycle.Intent{
+		Entry: id, Whole: stored.WholeOf(id), Subject: subject, On: lifecycle.Surely(true), Policy: lifecycle.Surely(lifecycle.MayDelete),
+	}}
 }
 
-// Part returns a handle for a part of the entry that can be open on its own.
-func (e *Entry) Part(name string) *Entry {
-	return &Entry{Plan: e.Plan, ID: e.ID + partSeparator + name, Path: e.Path, subject: e.subject + partSeparator + name}
+func (p *Plan) add(e *Entry) *Entry {
+	p.entries, p.byID[e.ID] = append(p.entries, e), e
+	return e
 }
 
-// Open keeps the entry's observed resources, whether or not it desires them again.
-func (e *Entry) Open() { e.open[e.ID] = true }
+// Shared returns a handle for declaring what several entries need alike.
+func (e *Entry) Shared() *Entry { return e.newEntry(stored.SharedEntry, e.Path, stored.SharedEntry) }
 
-// Report opens the entry and says why it is not ready. It does nothing, and
-// returns false, for a nil Problem.
-func (e *Entry) Report(p *Problem) bool {
-	if p == nil {
-		return false
+// Part adds an entry for what this one has in one of several clusters, so that a
+// cluster which is down holds up no other.
+func (e *Entry) Part(kymaCluster string) *Entry {
+	part := e.add(e.newEntry(stored.Part(e.ID, kymaCluster), e.Path, stored.Part(e.Intent.Subject, kymaCluster)))
+	part.Intent.On, part.Intent.Missing = e.Intent.On, e.Intent.Missing
+	return part
+}
+
+// Aim says which target the entry names.
+func (e *Entry) Aim(aim lifecycle.Aim) {
+	if !aim.Sure() {
+		var own []*lifecycle.Item
+		for _, item := range e.OfEntry(e.ID) {
+			if item.Entry == e.ID && item.Role != lifecycle.Helper {
+				own = append(own, &item.Item)
+			}
+		}
+		aim = aim.Confirmed(own)
 	}
-	e.Open()
-	e.own.Findings = append(e.own.Findings, finding{Subject: e.subject, Problem: *p})
-	return true
+	e.Intent.Aim = aim
 }
 
-// Resources returns what is observed of the entry's resources, but for those
-// that another entry has just taken over.
-func (e *Entry) Resources() []*Resource {
-	taken := func(r *Resource) bool {
-		now := EntryOf(e.desired[r.Name].GetResource())
-		return now != "" && now != r.Entry
+// Reach says through which composed resource the entry reaches its target, and
+// whether it has declared that one to manage it.
+func (e *Entry) Reach(slot string, manages bool) {
+	e.Intent.Slot, e.Intent.Manages = slot, manages
+	if item := e.Observed(slot); item != nil && e.Intent.Aim.At(item.Target) {
+		e.Intent.Aim.UID = item.Target.UID
 	}
-	own := e.byEntry[e.ID]
-	if slices.ContainsFunc(own, taken) {
-		return slices.DeleteFunc(slices.Clone(own), taken)
+}
+
+// Guess returns the Problem of an entry that cannot go on because a fact is not Sure.
+func (e *Entry) Guess() *reason.Problem {
+	return &reason.Problem{Reason: reason.InputNotFound, Message: e.Intent.Missing}
+}
+
+// MayArm reports whether the entry is sure enough to take away what protects an
+// existing resource from deletion.
+func (e *Entry) MayArm() bool { return e.Intent.Sure() && e.Intent.Policy.Certainty == lifecycle.Sure }
+
+// MayTake reports whether the entry may take over an Item that has its target. An
+// entry that is not sure must at least be sure of the name. It takes nothing that
+// another entry of the input has, and nothing that it would have to arm.
+func (e *Entry) MayTake(item *inventory.Item) bool {
+	if item.Entry == e.ID || e.Intent.Sure() {
+		return true
+	}
+	arms := !item.Armed && e.Intent.Policy.Value == lifecycle.MayDelete
+	return e.Intent.Aim.Name.Certainty == lifecycle.Sure && !arms && (!e.HasEntry(item.Whole) || item.Whole == e.Intent.Whole)
+}
+
+// Report says why the entry is not ready. It does nothing, and returns false, for
+// a nil Problem.
+func (e *Entry) Report(p *reason.Problem) bool {
+	if p != nil && !slices.Contains(e.problems, *p) {
+		e.problems = append(e.problems, *p)
+	}
+	return p != nil
+}
+
+// Unready names a composed resource in the XR's own Ready condition.
+func (e *Entry) Unready(name string) { e.unready = name }
+
+// Finish says that the entry has declared all that it asks for. It is done if it
+// has reported no Problem, and all of that is observed.
+func (e *Entry) Finish() { e.Intent.Done = e.problems == nil && !e.applying }
+
+// Own returns the entry's Items, but for those that another has just taken over.
+// A hand-written resource is the entry's if the entry's ID is its name.
+func (e *Entry) Own() []*inventory.Item {
+	var own []*inventory.Item
+	if item := e.Observed(e.ID); item != nil && item.Entry == "" {
+		own = append(own, item)
+	}
+	for _, item := range e.OfEntry(e.ID) {
+		if d := e.declared[item.Name]; d == nil || d.by.ID == item.Entry {
+			own = append(own, item)
+		}
 	}
 	return own
 }
-
-// Yield lets another entry take over a resource that this one only keeps.
-func (e *Entry) Yield(name string) {
-	delete(e.composedBy, name)
-	e.yielded[name] = e.subject
-}
-
-// A Composed is a resource of the control plane that a Usage can name.
-type Composed struct {
-	// Name is the composition resource name, or some other readable name.
-	Name string
-	Ref  Ref
-	// NoReplay keeps a Usage from repeating, when it goes, a delete that it refused.
-	NoReplay bool
-}
-
-// Composed returns the handle of an observed resource.
-func (r *Resource) Composed() Composed { return Composed{Name: r.Name, Ref: r.Ref} }
 
 // ObservedAs returns the composed resource of that name if it has the kind and
 // the namespace of like, and adds a fault if it has not. Crossplane knows a
 // resource by an annotation, which a team can change on the copies in its own
 // namespace. Such a copy must neither be believed nor lend its place to another.
-func (e *Entry) ObservedAs(name string, like Ref) *Resource {
-	o := e.observed[name]
+func (e *Entry) ObservedAs(name string, like kube.Ref) *inventory.Item {
+	o := e.Observed(name)
 	if o == nil || o.Ref.GroupKind() == like.GroupKind() && (o.Ref.Namespace == like.Namespace || like.Namespace == "" || e.XR.Namespaced()) {
 		return o
 	}
-	e.Faults.Add(e.Path, "%s has the composition resource name %q, which is meant for another %s: restore its annotation %s, or delete it", o.Ref, name, like.Kind, annotationResourceName)
+	e.Faults.Add(e.Path, "%s has the composition resource name %q, which is meant for another %s: restore its annotation %s, or delete it", o.Ref, name, like.Kind, kube.AnnotationResourceName)
 	return nil
 }
 
-// Compose desires a resource under a composition resource name. Without a
-// name of its own, it gets a generated one.
-func (e *Entry) Compose(name string, m Manifest) Composed {
-	if by, ok := e.composedBy[name]; ok && by != e.subject {
-		e.Faults.Add(e.Path, "needs the composition resource name %q, which %s has: change the key or resourceName of one", name, by)
+// Declare asks for a resource under a composition resource name. Without a name of
+// its own, it gets a generated one.
+func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
+	if d := e.declared[name]; d != nil && d.by.Intent.Subject != e.Intent.Subject {
+		e.Faults.Add(e.Path, "needs the composition resource name %q, which %s has: change the key or resourceName of one", name, d.by.Intent.Subject)
 	}
-	if earlier := e.earlier[name]; earlier != nil && (e.ID != sharedEntry || EntryOf(earlier.GetResource()) != sharedEntry) {
+	if earlier := e.Earlier(name); earlier != nil && (e.ID != stored.SharedEntry || stored.EntryOf(earlier) != stored.SharedEntry) {
 		e.Faults.Add(e.Path, "needs the composition resource name %q, which an earlier step has: change this key, or remove the resource from that step", name)
 	}
 
+	m = e.Place(name, e.ID, m, e.ObservedAs(name, m.Ref()))
+	d := &Declaration{Body: wire.Encode(m), by: e, ref: m.Ref(), anchored: m.Metadata.OwnerReferences != nil}
+	if o := e.Observed(name); o != nil {
+		d.Applied = wire.Covers(wire.Get(o.Body, "spec"), wire.Get(d.Body, "spec")) && wire.Covers(wire.Get(o.Body, "data"), wire.Get(d.Body, "data"))
+	}
+	e.declared[name], e.applying = d, e.applying || !d.Applied
+	return usage.End{Name: name, Ref: d.ref}
+}
+
+// Place returns a manifest with the name, the namespace and the annotations that it
+// has as a composed resource of an entry. Observed is nil if it does not exist yet.
+func (p *Plan) Place(name, entry string, m kube.Manifest, observed *inventory.Item) kube.Manifest {
+	m.Metadata.Annotations = maps.Clone(m.Metadata.Annotations)
+	m.Annotate(stored.AnnotationEntry, entry)
+	if observed != nil {
+		usage.WithdrawDeletion(&m, observed.Body)
+	}
 	// Crossplane keeps an observed resource's name and namespace, whatever is desired.
-	if o := e.ObservedAs(name, m.Ref()); o != nil && o.Ref.Name != "" {
-		m.Metadata.Name, m.Metadata.Namespace = o.Ref.Name, o.Ref.Namespace
+	if observed != nil && observed.Ref.Name != "" {
+		m.Metadata.Name, m.Metadata.Namespace = observed.Ref.Name, observed.Ref.Namespace
 	} else if m.Metadata.Name == "" {
-		m.Metadata.Name = e.XR.ChildName(name)
+		m.Metadata.Name = p.XR.ChildName(name)
 	}
-	if e.XR.Namespaced() {
-		m.Metadata.Namespace = e.XR.Namespace
+	if p.XR.Namespaced() {
+		m.Metadata.Namespace = p.XR.Namespace
 	}
-	m.Metadata.Annotations = Put(maps.Clone(m.Metadata.Annotations), AnnotationEntry, e.ID)
-	if o := e.observed[name]; o != nil {
-		withdrawDeletion(&m, o)
-	}
-
-	e.desired[name] = &fnv1.Resource{Resource: wire.Encode(m), Ready: fnv1.Ready_READY_TRUE}
-	e.composedBy[name] = e.subject
-	return Composed{Name: name, Ref: m.Ref()}
+	return m
 }
 
-// Keep desires an observed resource as it was last desired, and opens the entry.
-func (e *Entry) Keep(r *Resource) Composed {
-	e.Open()
-	return e.Compose(r.Name, r.AsLastDesired())
-}
+// Applied reports whether a resource is declared, and observed as declared.
+func (p *Plan) Applied(name string) bool { return p.declared[name] != nil && p.declared[name].Applied }
 
-// Release lets an observed resource go at once, though its entry is open. It is
-// for resources whose deletion deletes nothing else.
-func (e *Entry) Release(name string) { e.released[name] = true }
-
-// Applied reports whether a composed resource is observed as it is now
-// desired, so that its status can be believed.
-func (e *Entry) Applied(name string) bool {
-	o := e.observed[name]
-	if o == nil {
-		return false
-	}
-	want := e.desired[name].GetResource()
-	return wire.Covers(wire.Get(o.Body, "spec"), wire.Get(want, "spec")) && wire.Covers(wire.Get(o.Body, "data"), wire.Get(want, "data"))
-}
-
-// Unready names a composed resource in the XR's own Ready condition.
-func (e *Entry) Unready(name string) {
-	if r := e.desired[name]; r != nil {
-		r.Ready = fnv1.Ready_READY_FALSE
+// Use asks that none of the used resources is deleted before the one that uses them.
+func (e *Entry) Use(by usage.End, used ...usage.End) {
+	for _, of := range used {
+		e.uses = append(e.uses, lifecycle.Use{By: e.keyOf(by), Of: e.keyOf(of), Entry: e.ID})
 	}
 }
 
-// isOpen reports whether an entry, or the one that it is part of, is open.
-func (p *Plan) isOpen(id string) bool {
-	whole, _, _ := strings.Cut(id, partSeparator)
-	return p.open[id] || p.open[whole] || id == sharedEntry && len(p.open) > 0
+func (p *Plan) keyOf(end usage.End) string {
+	key := end.Ref.Key()
+	if _, known := p.ends[key]; !known {
+		p.ends[key] = end
+	}
+	return key
 }

@@ -7,83 +7,87 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // contextKey holds a note from each earlier step of this function.
-const contextKey = Prefix + "steps"
+const contextKey = stored.Prefix + "steps"
 
-// A note tells later steps of this function what one step left open. A step
-// cannot tell a retired resource from a later step's, so it keeps what is in
-// doubt, and the last step decides. A lone step at rest leaves no note.
+// A note lets a later step of this function decide again. A step cannot tell a
+// retired resource from a later step's, so only the last one knows all the Intents.
 type note struct {
 	// Step tells the steps apart. Crossplane hands a step its own context again
 	// when it repeats the call with required resources.
-	Step     string    `json:"step"`
-	Frozen   bool      `json:"frozen,omitempty"`
-	Open     []string  `json:"open,omitempty"`
-	Kept     []string  `json:"kept,omitempty"`
-	Findings []finding `json:"findings,omitempty"`
-	// HandWritten extends Frozen to what this function did not compose.
-	HandWritten bool `json:"handWritten,omitempty"`
-	// Wants are those that concern a kept resource.
-	Wants []want `json:"wants,omitempty"`
+	Step     string              `json:"step"`
+	Intents  []*lifecycle.Intent `json:"intents,omitempty"`
+	Complete bool                `json:"complete,omitempty"`
+	Findings []reason.Finding    `json:"findings,omitempty"`
+	// Kept names what the step desires by a decision, and not for an entry.
+	Kept []string `json:"kept,omitempty"`
 }
 
-func (p *Plan) step() string {
-	if p.own.Step == "" {
-		// An input that was just decoded can be encoded again.
-		input, _ := proto.MarshalOptions{Deterministic: true}.Marshal(p.req.GetInput())
-		// Two steps that wrap may have the same input, but are not handed the same.
-		parts, handed := []string{string(input)}, p.req.GetDesired().GetResources()
-		for _, name := range slices.Sorted(maps.Keys(handed)) {
-			parts = append(parts, name, EntryOf(handed[name].GetResource()))
-		}
-		p.own.Step = Digest(parts...)
+// stepID is equal for all calls of one step. Two steps that wrap may have the same
+// input, but are not handed the same resources.
+func (p *Plan) stepID() string {
+	// An input that was just decoded can be encoded again.
+	input, _ := proto.MarshalOptions{Deterministic: true}.Marshal(p.req.GetInput())
+	parts, handed := []string{string(input)}, p.req.GetDesired().GetResources()
+	for _, name := range slices.Sorted(maps.Keys(handed)) {
+		parts = append(parts, name, stored.EntryOf(handed[name].GetResource()))
 	}
-	return p.own.Step
+	return stored.Digest(parts...)
 }
 
-func (p *Plan) earlierNotes() []*structpb.Value {
-	notes := slices.Clone(wire.Get(p.Context(), contextKey).GetListValue().GetValues())
-	return slices.DeleteFunc(notes, func(v *structpb.Value) bool { return wire.String(v.GetStructValue(), "step") == p.step() })
-}
-
+// inherit reads the notes of earlier steps, and takes back what the last of those
+// has only kept.
 func (p *Plan) inherit() {
-	for _, v := range p.earlierNotes() {
-		n := wire.Read[note](v.GetStructValue())
-		p.inherited.Frozen = p.inherited.Frozen || n.Frozen
-		p.inherited.Findings = append(p.inherited.Findings, n.Findings...)
-		p.inherited.HandWritten = p.inherited.HandWritten || n.HandWritten
-		p.inherited.Kept, p.inherited.Wants = n.Kept, n.Wants
-		for _, id := range n.Open {
-			p.open[id] = true
+	notes := wire.Get(p.Context(), contextKey).GetListValue().GetValues()
+	if len(notes) == 0 {
+		return
+	}
+	own := p.stepID()
+	var kept []string
+	for _, v := range notes {
+		if wire.String(v.GetStructValue(), "step") != own {
+			n := wire.Read[note](v.GetStructValue())
+			n.Intents = slices.DeleteFunc(n.Intents, func(i *lifecycle.Intent) bool { return i == nil })
+			p.inherited, kept = append(p.inherited, n), n.Kept
 		}
 	}
-	for _, name := range p.inherited.Kept {
-		// A step in between may have made the resource its own.
-		if earlier := p.Earlier(name); EntryOf(earlier) != "" || isKept(earlier, p.observed[name]) {
+	for _, name := range kept {
+		// A step in between may have made the resource its own. A hand-written one has
+		// no annotation of ours to tell that by.
+		earlier, item := p.Earlier(name), p.Observed(name)
+		if stored.EntryOf(earlier) != "" || item != nil && proto.Equal(earlier, wire.Encode(item.AsLastDesired())) {
 			p.Withdraw(name)
 		}
 	}
 }
 
-// isKept recognizes a hand-written resource, which has no mark, as one that an
-// earlier step of this function only kept.
-func isKept(desired *structpb.Struct, r *Resource) bool {
-	return r != nil && (proto.Equal(desired, wire.Encode(r.AsLastDesired())) || proto.Equal(desired, wire.Encode(r.LettingGo())))
+// EarlierGuesses says, by composition resource name, why earlier steps are not sure
+// of what they manage.
+func (p *Plan) EarlierGuesses() map[string]string {
+	guesses := map[string]string{}
+	for _, n := range p.inherited {
+		for _, intent := range n.Intents {
+			guesses[intent.Slot] = intent.Missing
+		}
+	}
+	return guesses
 }
 
-// contextWithNote returns the pipeline's context with this step's note in it.
-func (p *Plan) contextWithNote() *structpb.Struct {
-	notes := p.earlierNotes()
-	if len(notes) > 0 || len(p.open) > 0 || len(p.own.Kept) > 0 || p.own.Frozen {
-		p.step()
-		p.own.Open = slices.Sorted(maps.Keys(p.open))
-		notes = append(notes, wire.Value(p.own))
-	}
-	if len(notes) == 0 {
+// ContextWithNote returns the pipeline's context with this step's note in it. A lone
+// step leaves none if it has nothing to report, guesses nothing, and has declared all
+// that exists: a later step would have nothing to decide.
+func (p *Plan) ContextWithNote(kept []string, declaredAll bool) *structpb.Struct {
+	own := note{Intents: p.intents(), Complete: p.complete(), Findings: p.ownFindings(), Kept: kept}
+	guesses := slices.ContainsFunc(own.Intents, func(i *lifecycle.Intent) bool { return i.Missing != "" })
+	if p.inherited == nil && declaredAll && own.Findings == nil && !guesses {
 		return wire.With(p.Context(), nil, contextKey)
 	}
-	return wire.With(p.Context(), wire.Value(notes), contextKey)
+	own.Step = p.stepID()
+	return wire.With(p.Context(), wire.Value(append(slices.Clip(p.inherited), own)), contextKey)
 }

@@ -1,84 +1,85 @@
-// Package plan builds the response to one request: what is desired, what is
-// kept, what is retired, and why the XR is not ready.
+// Package plan collects what the entries of one request ask for: their Intents,
+// the resources that they declare, and what they want Crossplane to look up.
 //
-// Crossplane deletes whatever a response leaves out. So entries only ever add
-// to a Plan, and the Plan alone decides what may go.
+// Entries only ever add to a Plan. What becomes of a resource that they do not
+// declare is for package lifecycle to decide.
 package plan
 
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// A Plan collects the outcome of one request. It never changes the request.
+// MaxResponse is the size of the largest response that Crossplane accepts.
+const MaxResponse = 4 << 20
+
+// A Plan is what one step asks for. It never changes the request.
 type Plan struct {
-	XR XR
+	*inventory.Inventory
 	// Now tells whether a kubeconfig has expired. It reaches no desired resource.
 	Now time.Time
 	// Faults make the response fatal, so that Crossplane changes nothing.
 	Faults fault.List
+	// Listed is true once the Plan has an Entry for all that the step's input has.
+	// Until then, no resource counts as one whose entry was removed.
+	Listed bool
+	// Outlook is what the input will compose once no entry waits any more.
+	Outlook Outlook
+	// LookWithin, if set, is how soon the next reconcile must come even while the
+	// XR's circuit breaker drops the events that would bring one.
+	LookWithin time.Duration
 
-	req      *fnv1.RunFunctionRequest
-	observed map[string]*Resource
-	sorted   []*Resource
-	// byEntry lists the observed resources of each entry and of its parts.
-	byEntry map[string][]*Resource
-	earlier map[string]*fnv1.Resource
-	desired map[string]*fnv1.Resource
-	// composedBy is the subject of the entry that desired each resource.
-	composedBy map[string]string
-	// yielded is the same for those that their entry only keeps, and no longer means.
-	yielded      map[string]string
-	requirements map[string]*fnv1.ResourceSelector
-	status       *structpb.Struct
-	conditions   []*fnv1.Condition
-	// inherited is what earlier steps of this function left open; own is what
-	// this one does.
-	inherited, own note
-	open           map[string]bool
-	released       map[string]bool
-	retained       map[string]bool
-	wants          []want
-	// throttledTTL is the TTL of an XR at rest whose circuit breaker is open.
-	throttledTTL time.Duration
+	Requirements map[string]*fnv1.ResourceSelector
+	// Status is nil if the step sets no field of the XR's status.
+	Status     *structpb.Struct
+	Conditions []Condition
+
+	req *fnv1.RunFunctionRequest
+	// earlier is what earlier steps desire, less what this one has withdrawn.
+	earlier   map[string]*fnv1.Resource
+	inherited []note
+
+	entries  []*Entry
+	byID     map[string]*Entry
+	declared map[string]*Declaration
+	uses     []lifecycle.Use
+	ends     map[string]usage.End
+	// unanswered is true if Crossplane has yet to answer a requirement.
+	unanswered bool
+}
+
+// An Outlook counts composed resources.
+type Outlook struct{ Resources, Usages int }
+
+// A Condition is one of the XR's besides ServicesReady.
+type Condition struct {
+	Type  string
+	Holds bool
+	reason.Problem
 }
 
 // New starts the Plan for a request.
 func New(req *fnv1.RunFunctionRequest, now time.Time) *Plan {
-	observed := req.GetObserved().GetResources()
 	p := &Plan{
-		XR:           newXR(req.GetObserved().GetComposite().GetResource()),
+		Inventory:    inventory.Read(req.GetObserved()),
 		Now:          now,
+		Requirements: map[string]*fnv1.ResourceSelector{},
 		req:          req,
-		observed:     make(map[string]*Resource, len(observed)),
-		byEntry:      make(map[string][]*Resource, len(observed)),
 		earlier:      maps.Clone(req.GetDesired().GetResources()),
-		desired:      make(map[string]*fnv1.Resource, len(observed)),
-		composedBy:   make(map[string]string, len(observed)),
-		yielded:      map[string]string{},
-		requirements: map[string]*fnv1.ResourceSelector{},
-		open:         map[string]bool{},
-		released:     map[string]bool{},
-		retained:     map[string]bool{},
-		throttledTTL: idleTTL,
-	}
-	for _, name := range slices.Sorted(maps.Keys(observed)) {
-		body := observed[name].GetResource()
-		r := &Resource{Name: name, Ref: RefOf(body), Entry: EntryOf(body), Body: body, ConnectionDetails: observed[name].GetConnectionDetails()}
-		p.observed[name] = r
-		p.sorted = append(p.sorted, r)
-		p.byEntry[r.Entry] = append(p.byEntry[r.Entry], r)
-		if whole, _, isPart := strings.Cut(r.Entry, partSeparator); isPart {
-			p.byEntry[whole] = append(p.byEntry[whole], r)
-		}
+		byID:         map[string]*Entry{},
+		declared:     make(map[string]*Declaration, len(req.GetObserved().GetResources())),
+		ends:         map[string]usage.End{},
 	}
 	p.inherit()
 	return p
@@ -87,17 +88,11 @@ func New(req *fnv1.RunFunctionRequest, now time.Time) *Plan {
 // Context returns the pipeline's context.
 func (p *Plan) Context() *structpb.Struct { return p.req.GetContext() }
 
-// Observed returns the composed resource of that name, or nil.
-func (p *Plan) Observed(name string) *Resource { return p.observed[name] }
+// HasEntry reports whether this step has an entry with that ID.
+func (p *Plan) HasEntry(id string) bool { return p.byID[id] != nil }
 
-// AllObserved returns every composed resource, sorted by name.
-func (p *Plan) AllObserved() []*Resource { return p.sorted }
-
-// Desired reports whether this step or an earlier one desires that name.
-func (p *Plan) Desired(name string) bool { return p.desired[name] != nil || p.earlier[name] != nil }
-
-// Taken is Desired, but false for a resource that its entry has yielded.
-func (p *Plan) Taken(name string) bool { return p.composedBy[name] != "" || p.earlier[name] != nil }
+// Desired reports whether this step has declared a name, or an earlier one desires it.
+func (p *Plan) Desired(name string) bool { return p.declared[name] != nil || p.earlier[name] != nil }
 
 // Earlier returns the resource of that name that earlier steps desired, or nil.
 func (p *Plan) Earlier(name string) *structpb.Struct { return p.earlier[name].GetResource() }
@@ -121,10 +116,10 @@ func (p *Plan) Amend(name string, body *structpb.Struct) {
 
 // SetStatus sets one field of the XR's status, beside those of earlier steps.
 func (p *Plan) SetStatus(v *structpb.Value, path ...string) {
-	if p.status == nil {
-		p.status = wire.Struct(p.req.GetDesired().GetComposite().GetResource(), "status")
+	if p.Status == nil {
+		p.Status = wire.Struct(p.req.GetDesired().GetComposite().GetResource(), "status")
 	}
-	p.status = wire.With(p.status, v, path...)
+	p.Status = wire.With(p.Status, v, path...)
 }
 
 // KeepStatus gives a field of the XR's status the value that it has now.
@@ -135,22 +130,21 @@ func (p *Plan) KeepStatus(path ...string) {
 	}
 }
 
-// SetCondition sets a further condition on the XR and its claim.
-func (p *Plan) SetCondition(conditionType string, holds bool, why Problem) {
-	p.conditions = append(p.conditions, condition(conditionType, holds, why))
+// Findings returns what the entries of this step and of earlier ones have reported.
+func (p *Plan) Findings() []reason.Finding {
+	var all []reason.Finding
+	for _, n := range p.inherited {
+		all = append(all, n.Findings...)
+	}
+	return append(all, p.ownFindings()...)
 }
 
-// Retain keeps one observed resource, even if no entry desires it.
-func (p *Plan) Retain(name string) { p.retained[name] = true }
-
-// Freeze stops all retirement, for when it is not known what the input wants.
-func (p *Plan) Freeze() { p.own.Frozen = true }
-
-// FreezeHandWritten also keeps the hand-written instances, bindings and mappings
-// that no earlier step desires, for when an entry may turn out to be one of them.
-func (p *Plan) FreezeHandWritten() { p.own.Frozen, p.own.HandWritten = true, true }
-
-// Summary returns the reason and message that the findings so far add up to.
-func (p *Plan) Summary() Problem {
-	return summarize(slices.Concat(p.inherited.Findings, p.own.Findings))
+func (p *Plan) ownFindings() []reason.Finding {
+	var all []reason.Finding
+	for _, e := range p.entries {
+		for _, problem := range e.problems {
+			all = append(all, reason.Finding{Subject: e.Intent.Subject, Problem: problem})
+		}
+	}
+	return all
 }

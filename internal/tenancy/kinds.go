@@ -13,7 +13,10 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/delivery"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 )
 
 var (
@@ -22,7 +25,7 @@ var (
 )
 
 // Instance returns why a KymaServiceInstance may not be acted on, or nil.
-func Instance(p *plan.Plan, in v1alpha1.InstanceSpec) *plan.Problem {
+func Instance(p *plan.Plan, in v1alpha1.InstanceSpec) *reason.Problem {
 	return check(p, func(g *guard) {
 		s := g.site(&in.Cluster, spec)
 		s.namespace(forProvider.Child("namespace"), in.ForProvider.Namespace)
@@ -31,7 +34,7 @@ func Instance(p *plan.Plan, in v1alpha1.InstanceSpec) *plan.Problem {
 }
 
 // Binding returns why a KymaServiceBinding may not be acted on, or nil.
-func Binding(p *plan.Plan, in v1alpha1.BindingSpec) *plan.Problem {
+func Binding(p *plan.Plan, in v1alpha1.BindingSpec) *reason.Problem {
 	return check(p, func(g *guard) {
 		s := g.site(&in.Cluster, spec)
 		s.namespace(forProvider.Child("namespace"), in.ForProvider.Namespace)
@@ -43,12 +46,12 @@ func Binding(p *plan.Plan, in v1alpha1.BindingSpec) *plan.Problem {
 
 // ClassClaim returns why a ClassClaim may not be acted on, or nil. What its
 // class names is the platform team's.
-func ClassClaim(p *plan.Plan, in v1alpha1.ClassClaimSpec) *plan.Problem {
+func ClassClaim(p *plan.Plan, in v1alpha1.ClassClaimSpec) *reason.Problem {
 	return check(p, func(g *guard) { g.deliveries(in.Deliveries) })
 }
 
 // Mapping returns why a KymaInstanceMapping may not be acted on, or nil.
-func Mapping(p *plan.Plan, in v1alpha1.MappingSpec) *plan.Problem {
+func Mapping(p *plan.Plan, in v1alpha1.MappingSpec) *reason.Problem {
 	return check(p, func(g *guard) {
 		m := in.ForProvider
 		s := g.site(&m.Cluster, forProvider)
@@ -112,7 +115,7 @@ func (s site) cloudFoundry(cf v1beta1.CloudFoundryTarget, ownAdmin bool) {
 // admin checks where the admin credentials come from and go to, and reports
 // whether they are the claim's own.
 func (s site) admin(m v1beta1.MappingSpec) (own bool) {
-	if m.CredentialsSecretNamespace != plan.DefaultSecretNamespace {
+	if m.CredentialsSecretNamespace != inventory.DefaultSecretNamespace {
 		s.reach(forProvider.Child("credentialsSecretNamespace"), secretNamespaces, m.CredentialsSecretNamespace)
 	}
 	if ref := m.AdminBindingRef; ref != nil {
@@ -155,18 +158,18 @@ func (g *guard) target(t v1beta1.Target, path *field.Path) {
 		g.site(t.Cluster, path.Child("cluster")).namespace(path.Child("namespace"), t.Namespace)
 		return
 	}
-	if g.p.AllObserved() == nil {
+	if len(g.p.Items) == 0 {
 		selected, problem := delivery.Select(g.p, t.ClusterSelector)
 		g.refuse(problem)
 		for _, body := range selected {
-			g.refuse(Selected(g.p, path, plan.RefOf(body).Name, t.Namespace))
+			g.refuse(Selected(g.p, path, kube.RefOf(body).Name, t.Namespace))
 		}
 	}
 }
 
 // Selected returns why a claim's delivery may not go to a namespace of a
 // KymaCluster that its selector matches, or nil. Path is that of the target.
-func Selected(p *plan.Plan, path *field.Path, kymaCluster, namespace string) *plan.Problem {
+func Selected(p *plan.Plan, path *field.Path, kymaCluster, namespace string) *reason.Problem {
 	return check(p, func(g *guard) {
 		named := &v1beta1.Cluster{KymaRefs: v1beta1.KymaRefs{KymaClusterRef: &v1beta1.NameRef{Name: kymaCluster}}}
 		g.site(named, path.Child("clusterSelector")).namespace(path.Child("namespace"), namespace)

@@ -14,6 +14,7 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -24,11 +25,11 @@ const anything = "*"
 type guard struct {
 	p       *plan.Plan
 	home    string
-	refusal *plan.Problem
+	refusal *reason.Problem
 }
 
 // check runs checks on a claim. An XR without one is the platform team's.
-func check(p *plan.Plan, checks func(*guard)) *plan.Problem {
+func check(p *plan.Plan, checks func(*guard)) *reason.Problem {
 	if p.XR.Claim.Name == "" {
 		return nil
 	}
@@ -37,7 +38,7 @@ func check(p *plan.Plan, checks func(*guard)) *plan.Problem {
 	return g.refusal
 }
 
-func (g *guard) refuse(p *plan.Problem) { g.refusal = cmp.Or(g.refusal, p) }
+func (g *guard) refuse(p *reason.Problem) { g.refusal = cmp.Or(g.refusal, p) }
 
 // A site is a cluster as a claim names it.
 type site struct {
@@ -91,14 +92,14 @@ func describe(c v1beta1.Cluster, defaultNamespace string) string {
 
 // registrations returns the KymaCluster that the claim names, or else those
 // that register the connection which it names.
-func (s site) registrations() ([]*structpb.Struct, *plan.Problem) {
+func (s site) registrations() ([]*structpb.Struct, *reason.Problem) {
 	if ref := s.connection.KymaClusterRef; ref != nil {
-		body, problem := s.p.Fetch(cluster.KymaCluster.At("", ref.Name), plan.KymaClusterNotFound, "correct kymaClusterRef, or ask the platform team for it")
+		body, problem := s.p.Fetch(cluster.KymaCluster.At("", ref.Name), reason.KymaClusterNotFound, "correct kymaClusterRef, or ask the platform team for it")
 		return []*structpb.Struct{body}, problem
 	}
 	all, fetched := s.p.RequireAll(cluster.KymaCluster, nil)
 	if !fetched {
-		return nil, plan.Problemf(plan.Waiting, "waits for Crossplane to list the KymaClusters")
+		return nil, reason.Problemf(reason.Waiting, "waits for Crossplane to list the KymaClusters")
 	}
 	return slices.DeleteFunc(all, func(body *structpb.Struct) bool { return describe(*cluster.ConnectionOf(body), "") != s.String() }), nil
 }
@@ -118,7 +119,7 @@ func (s site) need(path *field.Path, what, list string, allows func(v1alpha1.Gra
 			}
 		}
 	}
-	s.refuse(plan.Problemf(plan.NotGranted, "%s names %s, which is not granted to claims in %s: ask the platform team to add it to a KymaCluster's grants (%s)", path, what, s.home, list))
+	s.refuse(reason.Problemf(reason.NotGranted, "%s names %s, which is not granted to claims in %s: ask the platform team to add it to a KymaCluster's grants (%s)", path, what, s.home, list))
 }
 
 func lists(list []string, value string) bool {

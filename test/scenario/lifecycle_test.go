@@ -91,6 +91,32 @@ func (l life) saw(calls ...string) life {
 	return l
 }
 
+// given sets the environment. With no text, there is none.
+func (l life) given(environment string) life {
+	l.t.Helper()
+	l.xr.Context = nil
+	if environment != "" {
+		l.xr.Context = withEnvironment(parse(l.t, environment))
+	}
+	return l
+}
+
+// settled settles, whatever the XR then reports.
+func (l life) settled() life {
+	l.t.Helper()
+	settle(l.t, l.World)
+	return l
+}
+
+// spares checks that BTP was never asked to delete a resource.
+func (l life) spares(what string) life {
+	l.t.Helper()
+	if slices.Contains(l.Record, "delete "+what) {
+		l.t.Fatalf("%s was deleted; BTP saw: %s", what, strings.Join(l.Record, ", "))
+	}
+	return l
+}
+
 func (l life) composes(names ...string) {
 	l.t.Helper()
 	if diff := cmp.Diff(names, slices.Sorted(maps.Keys(l.xr.Composed()))); diff != "" {
@@ -275,7 +301,7 @@ func TestOrphanGetsThroughAnOutage(t *testing.T) {
 			return grown(t, viaKyma+justDB).becomes(viaSecret + renamed).reports("KubeconfigNotFound")
 		}
 		outage().becomes(viaKyma).ready().saw().composes()
-		outage().becomes(viaKyma + renamed).ready().saw().composes("instance-main")
+		outage().becomes(viaKyma + renamed).ready().saw().composes("instance-db")
 	})
 }
 

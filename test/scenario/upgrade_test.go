@@ -220,6 +220,9 @@ func (u upgrade) wantSameEnd() {
 			if isUsage(o) {
 				ends := endsOf(u.now, o)
 				uses[ends.By] = append(uses[ends.By], ends.Of)
+				if want.Composed[name] == "" && u.bridgesOrphans(want, ends) {
+					delete(got, name)
+				}
 			}
 			if o.Get(deletionAttempt) != nil {
 				u.t.Errorf("%s still has a refused delete, which Crossplane would replay", o.Key())
@@ -235,6 +238,18 @@ func (u upgrade) wantSameEnd() {
 			u.t.Errorf("what %s composes: -the release, +today:\n%s", xr.Object.Key(), diff)
 		}
 	}
+}
+
+// bridgesOrphans reports whether a Usage stands for a chain of the release's that led
+// through local orphans, which now have none of their own.
+func (u upgrade) bridgesOrphans(release ending, ends usageEnds) bool {
+	uses := map[string][]string{}
+	for _, was := range release.Usages {
+		if u.isLocalOrphan(was.By) || was.By == ends.By && u.isLocalOrphan(was.Of) {
+			uses[was.By] = append(uses[was.By], was.Of)
+		}
+	}
+	return leadsTo(uses, ends.By, ends.Of)
 }
 
 func isUsage(o sim.Object) bool {

@@ -1,4 +1,4 @@
-package plan
+package stored
 
 import (
 	"math/rand/v2"
@@ -17,7 +17,7 @@ func TestNamesAreStable(t *testing.T) {
 		"Unnamed":   {"Nothing readable leaves the hash.", Name("__", "a", "b"), "lgzhdlq3xs"},
 		"Plain":     {"A valid resource name has no hash.", ResourceName("instance", "db"), "instance-db"},
 		"UpperCase": {"Keys that differ in case stay apart.", ResourceName("instance", "DB"), "instance-db-tkz3au6553"},
-		"Part":      {"The part comes first.", PartName("credentials", "mapping-db"), "credentials-of-mapping-db"},
+		"Part":      {"The part comes first.", Helper("credentials").Of("mapping-db"), "credentials-of-mapping-db"},
 	} {
 		if diff := cmp.Diff(tc.want, tc.got); diff != "" {
 			t.Errorf("%s: %s\n-want, +got:\n%s", name, tc.reason, diff)

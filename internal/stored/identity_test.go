@@ -1,9 +1,11 @@
-package plan
+package stored
 
 import (
 	"testing"
 
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/sim"
+	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 func TestOwnerHoldsNothingGenerated(t *testing.T) {
@@ -25,7 +27,8 @@ func TestOwnerHoldsNothingGenerated(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := newXR(objects[0].Struct()).Owner; got != tc.want {
+		xr := objects[0].Struct()
+		if got := IdentityOf(xr, wire.Read[kube.Ref](wire.Struct(xr, "spec", "claimRef"))).Owner; got != tc.want {
 			t.Errorf("%s: %s\nwant %q, got %q", name, tc.reason, tc.want, got)
 		}
 	}

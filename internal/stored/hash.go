@@ -1,13 +1,10 @@
-package plan
+package stored
 
 import (
 	"crypto/sha256"
 	"encoding/base32"
 	"strings"
 )
-
-// The names made here are stored in clusters. To change how they are made is
-// to replace every user's composed resources.
 
 const (
 	maxName    = 63
@@ -48,7 +45,3 @@ func ResourceName(words ...string) string {
 	}
 	return name
 }
-
-// PartName names a further resource of an entry. The part comes first, so no
-// other entry's key can spell the same name.
-func PartName(part, entry string) string { return ResourceName(part, "of", entry) }

@@ -1,9 +1,8 @@
-package plan
+// Package reason has the words in which the function says why an XR is not ready.
+package reason
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/functionkyma/function-kyma/internal/fault"
@@ -93,51 +92,4 @@ func Problemf(r Reason, format string, args ...any) *Problem {
 func Quote(message string) string {
 	const limit = 600
 	return strings.TrimRight(strings.Join(strings.Fields(fault.Clip(message, limit)), " "), ". ")
-}
-
-type finding struct {
-	Problem
-	Subject string `json:"subject"`
-}
-
-// Bounds on the condition's message.
-const (
-	maxSentences = 12
-	maxSubjects  = 4
-	maxSentence  = 1200
-)
-
-// summarize puts causes first, and says once what holds for several entries.
-func summarize(findings []finding) Problem {
-	if len(findings) == 0 {
-		return Problem{Reason: Available}
-	}
-	findings = slices.Clone(findings)
-	slices.SortStableFunc(findings, func(a, b finding) int { return cmp.Compare(a.Reason.rank(), b.Reason.rank()) })
-	var problems []Problem
-	subjects := map[Problem][]string{}
-	for _, f := range findings {
-		if subjects[f.Problem] == nil {
-			problems = append(problems, f.Problem)
-		}
-		if !slices.Contains(subjects[f.Problem], f.Subject) {
-			subjects[f.Problem] = append(subjects[f.Problem], f.Subject)
-		}
-	}
-	var sentences []string
-	for _, p := range problems[:min(len(problems), maxSentences)] {
-		sentences = append(sentences, fault.Clip(List(subjects[p], maxSubjects)+": "+p.Message, maxSentence)+".")
-	}
-	if more := len(problems) - maxSentences; more > 0 {
-		sentences = append(sentences, fmt.Sprintf("And %d more.", more))
-	}
-	return Problem{Reason: problems[0].Reason, Message: strings.Join(sentences, " ")}
-}
-
-// List joins the first names and counts the rest.
-func List(names []string, limit int) string {
-	if len(names) <= limit {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), len(names)-limit)
 }

@@ -1,4 +1,4 @@
-package plan
+package kube
 
 import (
 	"google.golang.org/protobuf/types/known/structpb"

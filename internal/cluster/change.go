@@ -1,0 +1,82 @@
+package cluster
+
+import (
+	"cmp"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/object"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/wire"
+)
+
+// unsafeChange says why an Object that manages a resource may not be updated.
+func (s Slot) unsafeChange(c Cluster, m Managed, o object.Object) *reason.Problem {
+	if problem := moved(o.Target, m.Manifest.Ref()); problem != nil {
+		return problem
+	}
+	if o.Config != c.config {
+		if problem := s.otherCluster(c, m, o); problem != nil {
+			return problem
+		}
+	}
+	handWritten := kube.Label(s.item.Body, stored.LabelManages) == ""
+	if handWritten && !o.Deletes() && s.e.Intent.Policy.Value == lifecycle.MayDelete && !m.PolicyStated {
+		return reason.Problemf(reason.DeletionPolicyRequired, "the hand-written Object %s orphans its resource, and this entry would delete it: set deletionPolicy to Orphan or Delete", s.item.Ref.Name)
+	}
+	if o.NeverCreated() {
+		return nil
+	}
+	if !o.Allows(kube.ActionUpdate) && !wire.Same(wire.Value(m.Manifest.Spec), wire.Get(o.Declared, "spec")) {
+		return reason.Problemf(reason.ImmutableFieldChanged, "the managementPolicies of Object %s allow no update, so %s stays as it is: give the entry the spec in that Object, or add Update to them with kubectl edit", s.item.Ref.Name, o.Target)
+	}
+	return m.frozen(cmp.Or(o.Live, o.Declared))
+}
+
+// otherCluster looks through a changed connection. If that shows the very same
+// resource, the cluster is the same, and only the way there has changed.
+func (s Slot) otherCluster(c Cluster, m Managed, o object.Object) *reason.Problem {
+	changed := immutable("the cluster", o.Target)
+	if o.Target.Kind == "Secret" {
+		m.Gate = changed
+		return s.secretVacancy(c, m, ownershipOf(s.e.XR, nil, nil, false))
+	}
+	r := c.Read(s.e, Query{Name: stored.NewConnection.Of(s.name), Target: o.Target, IfAbsent: changed})
+	if r.Problem != nil && r.Problem != changed {
+		return reason.Problemf(reason.ImmutableFieldChanged, "the cluster cannot change, so %s stays as it is until the new connection shows that it leads there too: %s", o.Target, r.Problem.Message)
+	}
+	if uid := kube.UID(r.Live); uid == "" || uid != kube.UID(o.Live) {
+		return changed
+	}
+	return nil
+}
+
+func (m Managed) frozen(existing *structpb.Struct) *reason.Problem {
+	if m.Frozen == nil {
+		return nil
+	}
+	if name := m.Frozen(existing); name != "" {
+		return immutable(name, kube.RefOf(existing))
+	}
+	return nil
+}
+
+// moved is the Problem of a target that is not the one that exists, or nil.
+func moved(from, to kube.Ref) *reason.Problem {
+	switch {
+	case from.GroupKind() != to.GroupKind():
+		return immutable("the cluster or kind", from)
+	case from.Name != to.Name:
+		return immutable("name", from)
+	case from.Namespace != to.Namespace:
+		return immutable("namespace", from)
+	}
+	return nil
+}
+
+func immutable(what string, existing kube.Ref) *reason.Problem {
+	return reason.Problemf(reason.ImmutableFieldChanged, "%s cannot change, so %s stays as it is: undo the change, or add another entry or claim with a new name and then remove this one", what, existing)
+}

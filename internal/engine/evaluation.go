@@ -1,0 +1,226 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/functionkyma/function-kyma/input/v1beta1"
+	"github.com/functionkyma/function-kyma/internal/btp"
+	"github.com/functionkyma/function-kyma/internal/document"
+	"github.com/functionkyma/function-kyma/internal/expr"
+	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/usage"
+	"github.com/functionkyma/function-kyma/internal/wire"
+)
+
+// An evaluation turns one entry of the input into its Intent and its resources.
+type evaluation struct {
+	*run
+	d *document.Entry
+	e *plan.Entry
+	// after lists the entries that this one depends on.
+	after []*document.Entry
+	gaps  expr.Gaps
+	// guess is the first Gap on which the entry's when or its target rests.
+	guess *expr.Gap
+	// blocked is the first reason, other than a Gap, for which the entry is held.
+	blocked *reason.Problem
+	// gated is true if an instance that the entry names, and that is no entry, is not ready.
+	gated bool
+	// connecting guards against a cluster whose expression reads cluster.id.
+	connecting bool
+	// connection is the entry's cluster field, which is evaluated only once.
+	connection struct {
+		spec             *v1beta1.Cluster
+		known, evaluated bool
+	}
+}
+
+func (r *run) evaluation(d *document.Entry) *evaluation {
+	return &evaluation{run: r, d: d, e: r.Entry(d.ID, d.Path), after: slices.Clip(d.After)}
+}
+
+func (v *evaluation) evaluate() State {
+	if v.off() {
+		return v.leaveOut()
+	}
+	var state State
+	switch v.d.Kind {
+	case document.Instances:
+		state = v.instance()
+	case document.Bindings:
+		state = v.binding()
+	case document.Mappings:
+		state = v.mapping()
+	case document.Deliveries:
+		state = v.delivery()
+	}
+	state.intent, state.guess = &v.e.Intent, v.guess
+	return state
+}
+
+// finish calls the entry done, unless it waits for another: what it uses is then
+// not known in full.
+func (v *evaluation) finish() {
+	if v.waiting() == nil && !v.gated {
+		v.e.Finish()
+	}
+}
+
+// checkUnevaluated finds the faults in what an entry has written out. They are
+// worth knowing before the day on which its when turns true.
+func (v evaluation) checkUnevaluated() {
+	v.gaps = expr.Gaps{}
+	switch v.d.Kind {
+	case document.Instances:
+		v.validateInstance(new(checkOnly[v1beta1.Instance](v.run, v.d.Fields, v.d.Path, &v.gaps)))
+	case document.Bindings:
+		v.validateBinding(new(checkOnly[v1beta1.Binding](v.run, v.d.Fields, v.d.Path, &v.gaps)))
+	case document.Mappings:
+		v.validateMapping(new(checkOnly[v1beta1.Mapping](v.run, v.d.Fields, v.d.Path, &v.gaps)))
+	case document.Deliveries:
+		v.validateDelivery(checkOnly[v1beta1.Delivery](v.run, v.d.Fields, v.d.Path, &v.gaps))
+	}
+}
+
+func (v *evaluation) eval(value *structpb.Value, path *field.Path) *structpb.Value {
+	if v.d.Literal {
+		return value
+	}
+	return v.scope.Eval(value, path, v.available, &v.gaps)
+}
+
+// available provides what an expression is about to read, or refuses it. The values
+// of another entry are as sure as what they come from.
+func (v *evaluation) available(use expr.Use) bool {
+	if use.Ref[0] == expr.Cluster {
+		return v.provideClusterID(use.Path)
+	}
+	name, readsEntry := document.Referent(use.Ref)
+	if !readsEntry {
+		return v.scope.Variables[use.Ref[0]] != nil
+	}
+	state := v.states[name]
+	if state.Off {
+		v.needsEntryThatIsOff(state, use.Path, "reads "+use.Ref[:2].String())
+	}
+	if gap := state.guessIn(use.Ref); gap != nil {
+		v.gaps.AddGuess(use.Path, *gap)
+	}
+	return state.Ready && v.provide(name, use.Ref)
+}
+
+// needsEntryThatIsOff is a fault, unless a missing value may be why one of the two
+// entries is on and the other off.
+func (v *evaluation) needsEntryThatIsOff(other State, path *field.Path, what string) {
+	gap := v.gaps.Guess(v.d.Path.Child("when"))
+	if other.intent.On.Certainty != lifecycle.Sure {
+		gap = other.guess
+	} else {
+		v.gaps.Unset = append(v.gaps.Unset, path.String())
+	}
+	if gap == nil && v.e.Intent.On.Certainty != lifecycle.Unknown {
+		v.Faults.Add(path, "%s, which when leaves out: give this entry the same when", what)
+		return
+	}
+	v.blocked = cmp.Or(v.blocked, notFound(gap), v.held())
+}
+
+// decode evaluates the entry's fields, as far as they can be.
+func decode[T any](v *evaluation) (in T) {
+	value := v.eval(structpb.NewStructValue(v.d.Fields), v.d.Path)
+	var faults fault.List
+	in = wire.Decode[T](value, v.d.Path, &faults)
+	v.Faults.Append(v.gaps.Excuse(faults)...)
+	return in
+}
+
+// validate reports the faults that check finds, unless they only follow from
+// what is unknown, guessed or already reported.
+func (v *evaluation) validate(check func(*fault.List)) {
+	var faults fault.List
+	if check(&faults); faults != nil {
+		faults = v.gaps.Excuse(faults)
+		v.Faults.Merge(faults, v.gaps.Unknown)
+	}
+}
+
+// namespace applies the defaults to the entry's namespace.
+func (v *evaluation) namespace(own string) (namespace string, known bool) {
+	path := v.d.Path.Child("namespace")
+	if own == "" && !v.gaps.IsUnknown(path) {
+		v.gaps.Inherit(path, &v.defaultGaps, v.options.Path.Child("namespace"))
+	}
+	if v.gaps.IsUnknown(path) {
+		return "", false
+	}
+	return cmp.Or(own, v.defaults.Namespace, v.XR.HomeNamespace()), true
+}
+
+// waiting names the entries that this one depends on and are not ready.
+func (v *evaluation) waiting() *reason.Problem {
+	var names []string
+	for _, d := range v.after {
+		if state := v.states[d.Name]; !state.Ready && !state.Off {
+			names = append(names, d.Path.String())
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	const listed = 5
+	return reason.Problemf(reason.Waiting, "waits for %s", reason.List(names, listed))
+}
+
+// hold says why the entry's spec is not known in full, or returns nil.
+func (v *evaluation) hold() *reason.Problem {
+	if v.options.Hold != nil {
+		return v.options.Hold
+	}
+	if v.gaps.Unknown == nil && v.Faults == nil && v.blocked == nil {
+		return nil
+	}
+	return v.held()
+}
+
+// held explains an entry that is known to be held.
+func (v *evaluation) held() *reason.Problem {
+	if len(v.gaps.Missing) > 0 {
+		return notFound(&v.gaps.Missing[0])
+	}
+	return cmp.Or(v.blocked, v.waiting(), reason.Problemf(reason.Waiting, "waits for the values of its expressions"))
+}
+
+func notFound(gap *expr.Gap) *reason.Problem {
+	if gap == nil {
+		return nil
+	}
+	return &reason.Problem{Reason: reason.InputNotFound, Message: gap.String()}
+}
+
+// uses lists the resources of the entries that this one depends on.
+func (v *evaluation) uses() []usage.End {
+	var used []usage.End
+	for _, d := range v.after {
+		used = append(used, v.states[d.Name].Holders...)
+	}
+	return used
+}
+
+// sibling returns the state of the instance or binding that a field names.
+func (v *evaluation) sibling(kind document.Kind, key, fieldName string) *btp.Service {
+	if key == "" {
+		return nil
+	}
+	state := v.states[document.Name{Kind: kind, Key: key}]
+	if state.Off {
+		v.needsEntryThatIsOff(state, v.d.Path.Child(fieldName), "names "+string(kind)+"."+key)
+	}
+	return &state.Service
+}

@@ -1,0 +1,167 @@
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/interpreter"
+	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/functionkyma/function-kyma/internal/fault"
+)
+
+var (
+	errUnknown   = errors.New("the value is not known yet")
+	errTooCostly = fmt.Errorf("it costs more than the limit of %d: loop over less, or use smaller values", MaxCost)
+)
+
+// An evaluation works out the value of one field.
+type evaluation struct {
+	*Scope
+	path      *field.Path
+	available func(Use) bool
+	gaps      *Gaps
+}
+
+// text evaluates a field's text. An expression that is all of it keeps its type.
+func (e *evaluation) text(text string) (*structpb.Value, error) {
+	segments, err := scan(text)
+	if err != nil {
+		return nil, errUnknown
+	}
+	var out strings.Builder
+	var unknown error
+	for _, seg := range segments {
+		if !seg.isExpression {
+			out.WriteString(seg.text)
+			continue
+		}
+		v, err := e.expression(seg.text, len(segments) > 1)
+		switch {
+		case errors.Is(err, errUnknown):
+			unknown = err
+		case err != nil:
+			return nil, fmt.Errorf("cannot evaluate ${{ %s }}: %w", fault.Clip(seg.text, quoted), err)
+		case len(segments) == 1:
+			return v, nil
+		}
+		out.WriteString(v.GetStringValue())
+	}
+	return structpb.NewStringValue(out.String()), unknown
+}
+
+// expression runs one expression, and notes what its value rests on. To fail for
+// what comes and goes is no fault: that could stop the very step that supplies it.
+func (e *evaluation) expression(source string, asText bool) (*structpb.Value, error) {
+	p := e.program(source)
+	known := p.err == nil && !e.stopped && !e.faults.Full()
+	for _, ref := range p.refs {
+		known = e.available(Use{Ref: ref, Path: e.path}) && known
+	}
+	if !known {
+		return nil, errUnknown
+	}
+	if e.cost > MaxTotalCost {
+		e.stopped = true
+		return nil, fmt.Errorf("the input's expressions cost more than %d in all: make them do less", MaxTotalCost)
+	}
+
+	v, gap, err := e.value(p, asText)
+	switch {
+	case errors.Is(err, errTooCostly) || errors.Is(err, errTooLarge):
+		// The response is fatal now, so no more time goes into expressions.
+		e.stopped = true
+	case err != nil && gap != nil:
+		e.gaps.Missing = append(e.gaps.Missing, *gap)
+		return nil, errUnknown
+	case err != nil && strings.HasPrefix(err.Error(), "no such key"):
+		return nil, e.unset(p, err)
+	case gap != nil:
+		e.gaps.AddGuess(e.path, *gap)
+	case err == nil && e.wholeMap != nil:
+		e.gaps.guesses = append(e.gaps.guesses, guess{Gap: *e.gap(e.wholeMap, notThere), field: e.path.String(), whole: v})
+	}
+	return v, err
+}
+
+// unset explains a key that is missing where nothing comes and goes, unless the
+// expression has looked for it in a value that is no map at all.
+func (e *evaluation) unset(p *program, err error) error {
+	for _, ref := range p.refs {
+		if at := e.scalarOnTheWayTo(ref); at != nil && at.comesAndGoes() {
+			e.gaps.Missing = append(e.gaps.Missing, *e.gap(at, wrongType))
+			return errUnknown
+		}
+	}
+	if !slices.ContainsFunc(p.refs, Ref.comesAndGoes) {
+		e.gaps.Unset = append(e.gaps.Unset, e.path.String())
+	}
+	return fmt.Errorf("%w: set that field, or give it a default as in xr.spec.?size.orValue(1)", err)
+}
+
+func (e *evaluation) scalarOnTheWayTo(ref Ref) Ref {
+	v := e.Variables[ref[0]]
+	for i := 1; i < len(ref) && v != nil; i++ {
+		if v.GetStructValue() == nil {
+			return ref[:i]
+		}
+		v = v.GetStructValue().GetFields()[ref[i]]
+	}
+	return nil
+}
+
+// value returns a program's result as JSON, and the Gap that it rests on, if any.
+func (e *evaluation) value(p *program, asText bool) (v *structpb.Value, gap *Gap, err error) {
+	seen := &activation{variables: e.Variables}
+	result, lenient, err := e.run(p, seen)
+	if e.wholeMap = nil; err == nil {
+		v, err = e.convert(result, 0)
+	}
+	if err == nil && asText {
+		var text string
+		text, err = splice(v)
+		v = structpb.NewStringValue(text)
+	}
+	switch {
+	case seen.absent != nil:
+		gap = e.gap(seen.absent, notThere)
+	case seen.keysOf != nil:
+		gap = e.gap(seen.keysOf, someKeys)
+	case lenient:
+		gap = e.gap(p.refs[slices.IndexFunc(p.refs, Ref.watched)], wrongType)
+	case asText && e.wholeMap != nil:
+		gap = e.gap(e.wholeMap, someKeys)
+	}
+	return v, gap, err
+}
+
+func (e *evaluation) gap(ref Ref, kind gapKind) *Gap {
+	return &Gap{Use: Use{Ref: ref, Path: e.path}, kind: kind}
+}
+
+// run reports as lenient a result that only the program's usual form has given.
+func (e *evaluation) run(p *program, variables *activation) (result ref.Val, lenient bool, err error) {
+	if p.strict != nil {
+		if result, err = e.runForm(p.strict, variables); err == nil || errors.Is(err, errTooCostly) {
+			return result, false, err
+		}
+	}
+	result, err = e.runForm(p.Program, variables)
+	return result, p.strict != nil && err == nil, err
+}
+
+func (e *evaluation) runForm(p cel.Program, variables *activation) (ref.Val, error) {
+	v, details, err := p.Eval(variables)
+	if errors.As(err, &interpreter.EvalCancelledError{}) {
+		return nil, errTooCostly
+	}
+	if cost := details.ActualCost(); cost != nil {
+		e.cost += *cost
+	}
+	return v, err
+}

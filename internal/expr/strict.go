@@ -1,0 +1,69 @@
+package expr
+
+import (
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
+	"github.com/google/cel-go/interpreter"
+)
+
+// CEL takes a value of the wrong type for one that is absent or different: has(a.b)
+// is false if a is a string, and so is "true" == true. So an expression that reads
+// what comes and goes first runs in a strict form, in which these are errors. If it
+// then works only in the usual form, its result is a guess.
+
+// strictComparisons makes it an error to compare values of different types.
+func strictComparisons(i interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
+	call, isCall := i.(interpreter.InterpretableCall)
+	if !isCall || comparisons[call.Function()] == nil {
+		return i, nil
+	}
+	compare := comparisons[call.Function()]
+	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), func(args ...ref.Val) ref.Val {
+		return compare(args[0], args[1])
+	}), nil
+}
+
+var comparisons = map[string]func(a, b ref.Val) ref.Val{
+	operators.Equals: strictlyEqual,
+	operators.NotEquals: func(a, b ref.Val) ref.Val {
+		equal := strictlyEqual(a, b)
+		if equal, ok := equal.(types.Bool); ok {
+			return !equal
+		}
+		return equal
+	},
+	operators.In: strictlyIn,
+}
+
+func strictlyEqual(a, b ref.Val) ref.Val {
+	if !alike(a, b) {
+		return types.NoSuchOverloadErr()
+	}
+	return types.Equal(a, b)
+}
+
+func strictlyIn(a, b ref.Val) ref.Val {
+	container, ok := b.(traits.Container)
+	if !ok {
+		return types.NoSuchOverloadErr()
+	}
+	found := container.Contains(a)
+	if list, isList := b.(traits.Lister); isList && found == types.False {
+		for _, item := range items(list) {
+			if !alike(a, item) {
+				return types.NoSuchOverloadErr()
+			}
+		}
+	}
+	return found
+}
+
+func alike(a, b ref.Val) bool {
+	return a.Type() == b.Type() || a == types.NullValue || b == types.NullValue || isNumber(a) && isNumber(b)
+}
+
+func isNumber(v ref.Val) bool {
+	return v.Type() == types.IntType || v.Type() == types.UintType || v.Type() == types.DoubleType
+}

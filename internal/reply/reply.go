@@ -1,0 +1,96 @@
+// Package reply turns a Plan, and what package lifecycle decides of it, into the
+// response.
+package reply
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"github.com/crossplane/function-sdk-go/response"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/wire"
+)
+
+// maxCondition is the longest message that a condition may have.
+const maxCondition = 30_000
+
+// Options are the server's settings that a response depends on.
+type Options struct {
+	// TTL is how long a response lasts while the XR is at rest.
+	TTL time.Duration
+	// MaxRequest is the size of the largest request that the server accepts.
+	MaxRequest int
+}
+
+// To returns the response to a request, whose Plan is p.
+func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) *fnv1.RunFunctionResponse {
+	if len(p.Faults) > 0 {
+		return fatal(req, p, o)
+	}
+	r := render(p, lifecycle.Decide(p.Close()))
+
+	findings := append(p.Findings(), r.blocks...)
+	slices.SortFunc(r.waits, func(a, b reason.Finding) int {
+		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message))
+	})
+	summary := reason.Summarize(slices.Concat(findings, r.waits))
+
+	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, o.TTL, p.LookWithin))
+	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0), Resources: r.resources}
+	rsp.Context = p.ContextWithNote(r.kept, r.declaredAll)
+	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Holds: summary.Reason == reason.Available, Problem: summary})
+	for _, c := range p.Conditions {
+		setCondition(rsp, c)
+	}
+	if len(p.Requirements) > 0 {
+		rsp.Requirements = &fnv1.Requirements{Resources: p.Requirements}
+	}
+
+	if checkSize(req, rsp, p, r.grows, o.MaxRequest); len(p.Faults) > 0 {
+		return fatal(req, p, o)
+	}
+	return rsp
+}
+
+// fatal passes on what earlier steps desired. Crossplane applies and deletes nothing.
+func fatal(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) *fnv1.RunFunctionResponse {
+	rsp, message := response.To(req, o.TTL), fault.Clip("invalid input: "+p.Faults.String(), maxCondition)
+	response.Fatal(rsp, errors.New(message))
+	rsp.Results[0].Reason, rsp.Results[0].Target = new(string(reason.InvalidInput)), fnv1.Target_TARGET_COMPOSITE_AND_CLAIM.Enum()
+	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Problem: reason.Problem{Reason: reason.InvalidInput, Message: message}})
+	return rsp
+}
+
+// composite never calls the XR ready: other steps' resources count too.
+func composite(req *fnv1.RunFunctionRequest, status *structpb.Struct, ready bool) *fnv1.Resource {
+	earlier := req.GetDesired().GetComposite()
+	if ready && status == nil {
+		return earlier
+	}
+	xr := &fnv1.Resource{Resource: earlier.GetResource(), ConnectionDetails: earlier.GetConnectionDetails(), Ready: earlier.GetReady()}
+	if status != nil {
+		xr.Resource = wire.With(xr.GetResource(), structpb.NewStructValue(status), "status")
+	}
+	if !ready {
+		xr.Ready = fnv1.Ready_READY_FALSE
+	}
+	return xr
+}
+
+func setCondition(rsp *fnv1.RunFunctionResponse, c plan.Condition) {
+	set := response.ConditionFalse
+	if c.Holds {
+		set = response.ConditionTrue
+	}
+	if condition := set(rsp, c.Type, string(c.Reason)).TargetCompositeAndClaim(); c.Message != "" {
+		condition.WithMessage(c.Message)
+	}
+}

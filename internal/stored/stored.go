@@ -1,0 +1,115 @@
+// Package stored has every name, label and annotation that this function leaves
+// in users' clusters. They are its stored format: to change one is to replace or
+// lose track of what exists, and takes a tested migration.
+package stored
+
+import (
+	"strings"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionkyma/function-kyma/internal/kube"
+)
+
+// Prefix starts the labels and annotations of this function.
+const Prefix = "kyma.fn.crossplane.io/"
+
+// The annotations.
+const (
+	// AnnotationEntry shows that this function composed a resource. Its value is
+	// the ID of the entry that has the resource.
+	AnnotationEntry = Prefix + "entry"
+	// AnnotationRetiring is set one round before an instance, a binding or a
+	// mapping is deleted. Its value is the cause.
+	AnnotationRetiring = Prefix + "retiring"
+	// AnnotationInUseChecked is "true" once Crossplane has confirmed the label by
+	// which it says that a retired resource is in use.
+	AnnotationInUseChecked = Prefix + "in-use-checked"
+
+	// OwnerMarkPrefix starts the annotation by which an XR marks what it manages.
+	// Each XR has a key of its own: two that race for one name then both see the
+	// other's mark, where with one key each would overwrite it unseen.
+	OwnerMarkPrefix = "owner." + Prefix
+	// AdoptedFrom introduces, in an owner mark's value, the marks that it overrules.
+	AdoptedFrom = "; adopted from "
+
+	// ChecksumPrefix starts the pod annotation whose change restarts a workload.
+	ChecksumPrefix = "checksum." + Prefix
+
+	// Withdrawn replaces Crossplane's note of a refused delete.
+	Withdrawn = "Withdrawn"
+)
+
+// The labels, by which XRs find each other's resources.
+const (
+	// LabelManages is on an Object: a digest of its owner's ID and its target.
+	LabelManages = Prefix + "manages"
+	// LabelMapping is on an InstanceMapping: a digest of its IDs.
+	LabelMapping = Prefix + "mapping"
+	// LabelUses is on a Usage: a digest of the resource that it protects.
+	LabelUses = Prefix + "uses"
+	// LabelPoolLock is on every lock of a pool's member.
+	LabelPoolLock = Prefix + "pool-lock"
+	// LabelPoolHolder is on a lock: a digest of the XR that holds it.
+	LabelPoolHolder = Prefix + "pool-holder"
+)
+
+// The keys in the data of composed Secrets and ConfigMaps.
+const (
+	KeyAdminCredentials = "credentials"
+	KeyTerms            = "terms.json"
+)
+
+// The IDs of entries that no input has.
+const (
+	// SharedEntry has the resources that any entry may need, such as a ProviderConfig.
+	SharedEntry = "(shared)"
+	// ClassEntry has a ClassClaim's terms, and its lock or provisioned XR.
+	ClassEntry = "class"
+	// ConnectionEntry has the Objects with which a KymaCluster tries its connection.
+	ConnectionEntry = "connection"
+)
+
+// The keys that the shipped kinds give their entries.
+const (
+	// MainKey is that of a claim's one instance, binding or mapping.
+	MainKey = "main"
+	// ClaimKey is that of a claim's published Secret, and starts those of its
+	// further deliveries.
+	ClaimKey = "claim"
+)
+
+const partSeparator = " to "
+
+// Part names what an entry has in one of several clusters. The entry is given by
+// its ID, or as messages name it.
+func Part(entry, kymaCluster string) string { return entry + partSeparator + kymaCluster }
+
+// WholeOf returns the ID of the entry that a part belongs to. Any other ID comes
+// back as it is.
+func WholeOf(id string) string {
+	whole, _, _ := strings.Cut(id, partSeparator)
+	return whole
+}
+
+// EntryOf returns the ID of the entry that has a resource, or "" if this function
+// did not compose it.
+func EntryOf(body *structpb.Struct) string { return kube.Annotation(body, AnnotationEntry) }
+
+// Anchor returns the owner reference that makes a resource in Crossplane's own
+// cluster an orphan. Crossplane makes the XR its first owner, and the garbage
+// collector spares what has a second one: here, its Namespace.
+func Anchor(namespace, uid string) kube.OwnerReference {
+	return kube.OwnerReference{APIVersion: "v1", Kind: "Namespace", Name: namespace, UID: uid}
+}
+
+// AnchorsOf returns a resource's anchors.
+func AnchorsOf(body *structpb.Struct) []kube.OwnerReference {
+	var anchors []kube.OwnerReference
+	for _, o := range kube.Owners(body) {
+		if o.Kind == "Namespace" {
+			anchors = append(anchors, o)
+		}
+	}
+	return anchors
+}
