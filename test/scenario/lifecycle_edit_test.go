@@ -130,3 +130,27 @@ func TestHeldMappingKeepsTheOneThatItMayMean(t *testing.T) {
 		l.becomes(viaKyma + "mappings: {a: {" + into + "shop, " + fromVault + "}}").ready().saw("delete mapping db-id/" + sim.ClusterID + "/old")
 	}
 }
+
+// What the first of two steps lets go is deleted, as in a pipeline of one step, even
+// while its entry still waits for something.
+func TestLaterStepKeepsNothingThatWasReleased(t *testing.T) {
+	t.Run("ObjectOfACorrectedConnection", func(t *testing.T) {
+		l := begin(t, app("shop"))
+		l.Others["other"] = &sim.Cluster{Failure: "connect failed: cannot get provider config: not found"}
+		l.becomes(viaOther+justDB, viaKyma).reports("ProviderConfigNotFound")
+		l.becomes(viaNothing+justDB, viaKyma).ready().saw("create " + shopDB)
+	})
+	t.Run("CopyInAClusterThatLeft", func(t *testing.T) {
+		l := begin(t, app("shop"))
+		source := l.Plane.Put(vaultSecret())
+		edge := l.Plane.Put(parse(t, "{apiVersion: kyma.fn.crossplane.io/v1alpha1, kind: KymaCluster, metadata: {name: edge, labels: {stage: prod}}, spec: {providerConfigRef: {name: kyma}}}"))
+		l.becomes("deliveries: {a: {secretRef: {namespace: vault, name: admin}, allowPlaintext: true, secret: {name: copy, namespace: shop, clusterSelector: {matchLabels: {stage: prod}}}}}", viaKyma).ready()
+
+		delete(l.Plane.Objects, source.Key())
+		edge.Set("metadata.labels.stage", "retired")
+		l.reports("SecretNotFound")
+		if l.Kyma.Objects["Secret shop/copy"] != nil {
+			t.Error("the cluster that no longer matches still has the credentials")
+		}
+	})
+}

@@ -111,3 +111,38 @@ func TestInputPastTheLimitsIsRefused(t *testing.T) {
 		})
 	}
 }
+
+// Observed Usages are part of every later request. So an input with many dependencies
+// is either refused, or makes few enough Usages for the request to fit the server.
+func TestAcceptedInputFitsARequest(t *testing.T) {
+	const maxRequest = 16 << 20 // The default of --max-recv-message-size.
+	// The simulator stores no managedFields, finalizers or resourceRefs. These are the bytes
+	// that they add for each resource, by test/bench/stored.go.
+	stored := map[string]int{"Object": 4607, "ClusterUsage": 2076}
+	input := func(dependencies int) string {
+		text := viaKyma + "instances:\n"
+		for i := range 500 {
+			var after []string
+			for j := max(0, i-dependencies); j < i; j++ {
+				after = append(after, fmt.Sprint("instances.s", j))
+			}
+			text += fmt.Sprintf("  s%d: {%s, dependsOn: [%s]}\n", i, anOffering, strings.Join(after, ", "))
+		}
+		return text
+	}
+
+	// The instances are made first, as one after the other would take thousands of rounds.
+	l := grown(t, input(0)).becomes(input(9))
+	for range 2 {
+		if err := l.xr.Reconcile(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	size := proto.Size(l.xr.Request)
+	for _, o := range l.xr.Composed() {
+		size += stored[o.Text("kind")]
+	}
+	if size > maxRequest {
+		t.Errorf("the input is accepted and makes %d Usages, so a request has %d KiB, and the server takes %d", len(l.Plane.All("ClusterUsage")), size>>10, maxRequest>>10)
+	}
+}

@@ -259,3 +259,38 @@ func TestMappingComesAfterItsSecret(t *testing.T) {
 		l.ready()
 	}
 }
+
+// A mapping's Secret stays for as long as the InstanceMapping names it, also when a
+// change of key is applied only in part. Without it the mapping could not be deleted.
+func TestMappingRenameSurvivesAPartialApply(t *testing.T) {
+	l := begin(t, inNamespace(app("shop"), "shop"))
+	l.Plane.Put(vaultSecret())
+	l.becomes(mappingWith(byID)).ready()
+	l.becomes(viaKyma + "mappings: {main: {" + byID + "}}")
+
+	// The simulator applies all or nothing, so the mapping's Object is put back as it was.
+	objects := l.Plane.All("Object")
+	mapping := objects[slices.IndexFunc(objects, func(o sim.Object) bool { return o.Text("spec.forProvider.manifest.kind") == "InstanceMapping" })].Copy()
+	l.Stalled[mapping.Key()] = true
+	for range 2 { // The first only makes the new key's Secret.
+		if err := l.Round(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	l.Plane.Put(mapping)
+	clear(l.Stalled)
+
+	l.becomes(viaKyma).settled()
+	if stuck := l.Plane.All("InstanceMapping"); stuck != nil {
+		reason, _ := l.xr.Why()
+		t.Errorf("the XR stays %s, as the mapping's deletion sticks: %s", reason, stuck[0].Condition("Synced").Text("message"))
+	}
+}
+
+// A mapping may get its first key back while the key that it leaves waits for a value.
+// The input is valid, although both entries have a claim on one composition resource name.
+func TestMappingTakesItsFirstKeyBack(t *testing.T) {
+	l := withSources(t).becomes(mappingWith(byID)).ready()
+	l.becomes(viaKyma + "mappings: {a: {" + byID + "}}").ready()
+	l.becomes(viaKyma + "mappings: {db: {" + byID + "}, a: {targetNamespace: '${{ environment.team }}', " + byID + "}}").reports("InputNotFound")
+}
