@@ -27,7 +27,7 @@ define conda
 	@micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$@ $(1) >&2 || { rm -rf $@; exit 1; }
 endef
 
-.PHONY: render test build tools e2e demo lint vet generate check-generated bench bench-rounds fuzz xpkg xpkg-check cluster-programs
+.PHONY: render test build tools e2e demo lint vet generate check-generated bench bench-rounds fuzz soak xpkg xpkg-check cluster-programs
 
 TEMPLATING = $(if $(shell grep -ls function-go-templating example/$(EXAMPLE)/composition.yaml),.bin/function-go-templating)
 
@@ -138,6 +138,10 @@ xpkg: .bin/crossplane
 ## xpkg-check: push those packages to a registry on loopback, and render with what comes back
 xpkg-check: xpkg tools
 	cd test && go test -count=1 ./cmd/xpkg -packages $(CURDIR)/.out/xpkg -registry $(REGISTRY) -version $(VERSION)
+
+## soak: the model test with 50,000 sequences; FLAGS= adds to its flags
+soak:
+	cd test && go test -count=1 -timeout 0 -v ./model -sequences 50000 $(FLAGS)
 
 FUZZ_TIME ?= 10m
 # By default Go spends a minute on shrinking each new input, and little on fuzzing.

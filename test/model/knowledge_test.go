@@ -1,0 +1,143 @@
+package model
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionkyma/function-kyma/internal/sim"
+)
+
+// retiring is the mark that the function sets one round before it drops a resource.
+const retiring = "metadata.annotations[kyma.fn.crossplane.io/retiring]"
+
+// A view is what the pipeline knows in one reconcile.
+type view struct {
+	lacks    string
+	observed *fnv1.State
+	context  *structpb.Struct
+	// unfetched is a requirement that has no answer yet.
+	unfetched string
+}
+
+// probe checks the last reconcile for the property that taking knowledge away
+// from a request never adds a Delete.
+func (p *play) probe(xr int) {
+	observed, full := p.requests[0].GetObserved(), p.xrs[xr].Response
+	for _, v := range p.lesserViews(xr) {
+		lesser := p.respond(xr, v)
+		if lesser == nil {
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(observed.GetResources())) {
+			// To drop an observer, or to arm what is yet to be created, takes nothing away.
+			h, ok := p.asHolder(observed.GetResources()[name].GetResource().AsMap())
+			if !ok || !p.exists(h.target) || h.Deleting() {
+				continue
+			}
+			// What the full request drops unarmed is let go, so to arm it is worse.
+			if verb, meant := p.fate(h, lesser, name), p.fate(h, full, name); verb > meant || verb == armed && meant == dropped {
+				p.fail("less knowledge adds a Delete", "without %s, %s is %s, which the full request does not do", v.lacks, name, verb)
+			}
+		}
+	}
+}
+
+// A fate is how far a response takes a resource toward deletion.
+type fate int
+
+const (
+	kept fate = iota
+	armed
+	marked
+	dropped
+)
+
+func (f fate) String() string {
+	return [...]string{"kept", "armed", "marked as retiring", "dropped"}[f]
+}
+
+func (p *play) fate(h holder, rsp *fnv1.RunFunctionResponse, name string) fate {
+	desired := rsp.GetDesired().GetResources()[name]
+	if desired == nil && h.manages {
+		return dropped
+	}
+	next, _ := p.asHolder(desired.GetResource().AsMap())
+	switch {
+	case next.Get(retiring) != nil && h.Get(retiring) == nil:
+		return marked
+	case desired != nil && next.armed && !h.armed:
+		return armed
+	}
+	return kept
+}
+
+// respond runs the pipeline once on a view. It returns nil for a fatal result,
+// on which nothing is deleted.
+func (p *play) respond(xr int, v view) *fnv1.RunFunctionResponse {
+	rsp := &fnv1.RunFunctionResponse{Context: v.context}
+	for _, full := range p.requests[:len(p.xrs[xr].Steps)] {
+		answers := maps.Clone(full.GetRequiredResources())
+		delete(answers, v.unfetched)
+		var err error
+		rsp, err = p.function(context.Background(), &fnv1.RunFunctionRequest{
+			Input: full.GetInput(), Observed: v.observed, RequiredResources: answers, Desired: rsp.GetDesired(), Context: rsp.GetContext(),
+		})
+		if err != nil {
+			p.fail("reconcile fails", "without %s: %v", v.lacks, err)
+		}
+		if err != nil || sim.Fatal(rsp) != "" {
+			return nil
+		}
+	}
+	return rsp
+}
+
+func (p *play) lesserViews(xr int) []view {
+	a, observed := &p.scene.apps[xr], p.requests[0].GetObserved()
+	whole := p.rendered[xr].context().Struct()
+	withoutStatus := func(r *fnv1.Resource) *fnv1.Resource {
+		fields := maps.Clone(r.GetResource().GetFields())
+		delete(fields, "status")
+		return &fnv1.Resource{Resource: &structpb.Struct{Fields: fields}, ConnectionDetails: r.GetConnectionDetails()}
+	}
+	views := []view{
+		{lacks: "the context", observed: observed},
+		{lacks: "xr.status", observed: &fnv1.State{Composite: withoutStatus(observed.GetComposite()), Resources: observed.GetResources()}, context: whole},
+	}
+
+	for _, v := range a.values() {
+		for _, l := range []loss{absent, hollowed} {
+			if v.form == nil || v.root == spec || !p.scene.present(*v) || l == hollowed && v.form.hollow == nil {
+				continue
+			}
+			s := *p.scene
+			s.lost = map[int]loss{v.variable: l}
+			maps.Copy(s.lost, p.scene.lost)
+			r, composite := s.render(a), sim.Object(observed.GetComposite().GetResource().AsMap())
+			r.fill(composite)
+			views = append(views, view{
+				lacks:    fmt.Sprintf("%s%s.v%d", map[loss]string{hollowed: "the contents of "}[l], v.root, v.variable),
+				observed: &fnv1.State{Composite: &fnv1.Resource{Resource: composite.Struct()}, Resources: observed.GetResources()},
+				context:  r.context().Struct(),
+			})
+		}
+	}
+	for _, req := range p.requests[:len(p.xrs[xr].Steps)] {
+		for _, name := range slices.Sorted(maps.Keys(req.GetRequiredResources())) {
+			views = append(views, view{lacks: "the requirement " + name, observed: observed, context: whole, unfetched: name})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(observed.GetResources())) {
+		if r := observed.GetResources()[name]; r.GetResource().GetFields()["status"] != nil {
+			resources := maps.Clone(observed.GetResources())
+			resources[name] = withoutStatus(r)
+			views = append(views, view{lacks: "the status of " + name, observed: &fnv1.State{Composite: observed.GetComposite(), Resources: resources}, context: whole})
+		}
+	}
+	return views
+}
