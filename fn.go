@@ -26,12 +26,14 @@ type Function struct {
 	now      func() time.Time
 }
 
-// NewFunction returns a Function whose responses last for ttl.
-func NewFunction(log logging.Logger, ttl time.Duration) (*Function, error) {
+// NewFunction returns a Function whose responses last for ttl, for a server that
+// accepts requests of up to maxRequest bytes.
+func NewFunction(log logging.Logger, ttl time.Duration, maxRequest int) (*Function, error) {
 	c, err := composer.New()
 	if err != nil {
 		return nil, err
 	}
+	c.MaxRequest = maxRequest
 	return &Function{composer: c, log: log, ttl: ttl, now: time.Now}, nil
 }
 

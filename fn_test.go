@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
@@ -27,7 +29,7 @@ func (l *debugLog) Debug(message string, keysAndValues ...any) {
 func newFunction(t *testing.T) (*Function, *debugLog) {
 	t.Helper()
 	log := &debugLog{Logger: logging.NewNopLogger()}
-	f, err := NewFunction(log, time.Minute)
+	f, err := NewFunction(log, time.Minute, 1<<20)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,6 +56,21 @@ func TestPanicBecomesAnError(t *testing.T) {
 	f.now = time.Now
 	if rsp, err := f.RunFunction(t.Context(), request("")); err != nil || rsp.GetConditions()[0].GetReason() != "Available" {
 		t.Errorf("the next request must be served: got %v and %v", rsp, err)
+	}
+}
+
+func TestInputIsHeldToTheServersLimit(t *testing.T) {
+	instances := map[string]any{}
+	for i := range 200 {
+		instances[fmt.Sprint("s", i)] = map[string]any{"serviceOfferingName": "xsuaa", "servicePlanName": "application"}
+	}
+	req := request("team")
+	req.Input.Fields["instances"] = structpb.NewStructValue(sim.Object(instances).Struct())
+
+	f, _ := newFunction(t)
+	rsp, err := f.RunFunction(t.Context(), req)
+	if got := sim.Fatal(rsp); err != nil || !strings.Contains(got, "the function accepts 1024") {
+		t.Errorf("want a refusal that names the limit of 1 MiB, got %q and %v", got, err)
 	}
 }
 

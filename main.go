@@ -59,11 +59,12 @@ func (c *CLI) Run() error {
 	if err != nil {
 		return err
 	}
-	f, err := NewFunction(log, c.TTL)
+	options := c.serverOptions()
+	f, err := NewFunction(log, c.TTL, options.MaxRequest)
 	if err != nil {
 		return err
 	}
-	s, err := server.Listen(ctx, f, c.serverOptions())
+	s, err := server.Listen(ctx, f, options)
 	if err != nil {
 		return err
 	}
