@@ -109,6 +109,7 @@ func (w *World) usage(u Object) {
 	if !u.Deleting() {
 		if used != nil {
 			used.update(InUse, "true")
+			u.SetCondition("Ready", true, "Available", "")
 		}
 		return
 	}

@@ -85,23 +85,29 @@ func (w *World) object(o Object) {
 // Policies reports whether a provider-kubernetes Object writes its target, and
 // whether it deletes the target when it is deleted itself.
 func Policies(o Object) (manages, deletes bool) {
+	return allows(o, "Create") || allows(o, "Update"), allows(o, "Delete")
+}
+
+// allows reports whether a managed resource's policies let its provider take an action.
+func allows(o Object, action string) bool {
 	policies, _ := o.Get("spec.managementPolicies").([]any)
 	if o.Text("spec.managementPolicy") == "ObserveCreateUpdate" {
 		policies = []any{"Observe", "Create", "Update"}
 	}
-	all := policies == nil || slices.Contains(policies, "*")
-	return all || slices.Contains(policies, "Create"), all && o.Text("spec.deletionPolicy") != "Orphan" || slices.Contains(policies, "Delete")
+	if policies == nil || slices.Contains(policies, "*") {
+		return action != "Delete" || o.Text("spec.deletionPolicy") != "Orphan"
+	}
+	return slices.Contains(policies, any(action))
 }
 
 func (w *World) sync(o Object, c *Cluster) error {
-	manages, deletes := Policies(o)
 	manifest := o.Map("spec.forProvider.manifest")
 	live, failure := c.Objects[manifest.Key()], cmp.Or(w.connectFailure(o), c.Failure)
 	// The provider adds its finalizer only once it has reached the cluster.
 	finalizer := o.Get("status.atProvider") != nil
 
 	switch {
-	case o.Deleting() && (!deletes || !finalizer || live == nil && failure == ""):
+	case o.Deleting() && (!allows(o, "Delete") || !finalizer || live == nil && failure == ""):
 		delete(w.Plane.Objects, o.Key())
 		delete(w.Plane.Objects, connectionSecret(o).Key())
 		return nil
@@ -109,7 +115,7 @@ func (w *World) sync(o Object, c *Cluster) error {
 		return errors.New(failure)
 	case o.Deleting():
 		return w.delete(c, live, background)
-	case live == nil && !manages:
+	case live == nil && !allows(o, "Create"):
 		return errors.New("observe failed: external resource does not exist")
 	case live == nil && c.NoNamespace != "" && manifest.Text("metadata.namespace") == c.NoNamespace:
 		return fmt.Errorf("create failed: cannot create object: namespaces %q not found", c.NoNamespace)
@@ -117,7 +123,7 @@ func (w *World) sync(o Object, c *Cluster) error {
 		o.Set("status.atProvider.manifest", c.apply(manifest.Copy()))
 		o.SetCondition("Ready", false, "Creating", "")
 		return nil
-	case manages:
+	case allows(o, "Update"):
 		live = c.apply(manifest.Copy())
 	}
 	o.update("status.atProvider.manifest", map[string]any(live))

@@ -145,7 +145,7 @@ func (w *World) mapping(o Object) {
 	err := json.Unmarshal(w.Plane.Objects[key("Secret", ref.Text("namespace"), ref.Text("name"))].Data()[ref.Text("key")], &admin)
 
 	switch {
-	case o.Deleting() && o.Text("spec.deletionPolicy") == "Orphan":
+	case o.Deleting() && !allows(o, "Delete"):
 		delete(w.Plane.Objects, o.Key())
 	case err != nil || !strings.Contains(admin.Text("uaa.clientsecret"), Canary) || admin.Text("baseurl") == "":
 		o.SetCondition("Synced", false, "ReconcileError", "connect failed: cannot get admin credentials")
