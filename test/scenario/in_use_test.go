@@ -10,25 +10,51 @@ import (
 // so. Crossplane could not delete it, and would then apply no other change either.
 func TestObjectInUseByAnotherXRIsKept(t *testing.T) {
 	l := grown(t, viaKyma+"instances: {db: {"+hanaPlan+"}, logs: {"+hanaPlan+"}}")
-	l.beside("other", viaKyma+"bindings: {app: {serviceInstanceName: db}}").ready()
+	other := l.beside("other", viaKyma+"bindings: {app: {serviceInstanceName: db}}").ready()
+	l.Record = nil
 
-	reconcile := func(logs string) error {
-		// Crossplane labels what a Usage protects; the simulator only refuses the delete.
-		l.xr.Composed()["instance-db"].Set("metadata.labels[crossplane.io/in-use]", "true")
-		return l.becomes(viaKyma + "instances: {logs: {" + logs + "}}").xr.Reconcile()
-	}
-	if err := reconcile(hanaPlan); err != nil {
-		t.Errorf("the reconcile fails: %v", err)
-	}
-	if reason, _ := l.xr.Why(); reason == "Available" {
-		t.Error("the XR reports Available, and not what its retired instance waits for")
-	}
-	if err := reconcile(hanaPlan + ", deletionPolicy: Orphan"); err != nil {
-		t.Errorf("the next reconcile fails: %v", err)
-	}
+	l.becomes(viaKyma+"instances: {logs: {"+hanaPlan+"}}").reports("Retiring", shopDB+" stays until Object other-")
+	l.becomes(viaKyma + "instances: {logs: {deletionPolicy: Orphan, " + hanaPlan + "}}").reports("Retiring").saw()
 	if got := l.xr.Composed()["instance-logs"].Text("spec.deletionPolicy"); got != "Orphan" {
 		t.Errorf("Orphan has not reached the other entry's Object, which has %s", got)
 	}
+
+	other.becomes(viaKyma).ready()
+	l.ready().saw("delete ServiceBinding shop/app", "delete "+shopDB).composes("instance-logs")
+}
+
+// An orphan does not wait for another XR's binding: to let go of it deletes nothing.
+func TestOrphanInUseByAnotherXRIsLetGo(t *testing.T) {
+	l := grown(t, viaKyma+dbWith("deletionPolicy: Orphan"))
+	other := l.beside("other", viaKyma+"bindings: {app: {serviceInstanceName: db}}").ready()
+	l.Record = nil
+	l.becomes(viaKyma).ready().composes()
+	other.ready().saw()
+}
+
+func TestHandWrittenUsageKeepsARetiredInstance(t *testing.T) {
+	l := grown(t, viaKyma+justDB)
+	object := l.xr.Composed()["instance-db"].Text("metadata.name")
+	guard := l.Plane.Put(parse(t, `
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata: {name: guard}
+spec:
+  reason: production
+  of: {apiVersion: kubernetes.crossplane.io/v1alpha2, kind: Object, resourceRef: {name: `+object+`}}`))
+	l.ready().becomes(viaKyma).reports("Retiring", "what has a Usage of Object "+object).saw().composes("instance-db")
+
+	guard.Set("metadata.deletionTimestamp", "2026-01-01T00:00:00Z")
+	l.ready().saw("delete " + shopDB).composes()
+}
+
+// Crossplane leaves its label behind when two Usages of a resource go at the same moment.
+func TestStaleInUseLabelHoldsUpNoRetirement(t *testing.T) {
+	eachScope(t, func(l life, via string, _ *sim.Cluster) {
+		l.becomes(via + justDB).ready().saw("create " + shopDB)
+		l.xr.Composed()["instance-db"].Set(sim.InUse, "true")
+		l.becomes(via).ready().saw("delete " + shopDB).composes()
+	})
 }
 
 // The operator cannot delete an instance that has a binding. So a removed instance is

@@ -154,3 +154,32 @@ func TestLaterStepKeepsNothingThatWasReleased(t *testing.T) {
 		}
 	})
 }
+
+// A step cannot know that it is the last. So it marks a retired instance for a round,
+// and a step that desires it in that round clears the mark.
+func TestRetiredInstanceIsMarkedBeforeItIsDropped(t *testing.T) {
+	const mark = "metadata.annotations[kyma.fn.crossplane.io/retiring]"
+	eachScope(t, func(l life, via string, _ *sim.Cluster) {
+		markAfter := func(inputs ...string) string {
+			if err := l.becomes(inputs...).Round(); err != nil {
+				l.t.Fatal(err)
+			}
+			return l.xr.Composed()["instance-db"].Text(mark)
+		}
+		l.becomes(via + justDB).ready().saw("create " + shopDB)
+		for _, round := range []struct {
+			pipeline []string
+			want     string
+		}{
+			{[]string{via}, "EntryRemoved"},
+			{[]string{via, via + justDB}, ""},
+			{[]string{via + dbWith("when: false")}, "TurnedOff"},
+		} {
+			if got := markAfter(round.pipeline...); got != round.want {
+				l.t.Fatalf("want the mark %q, got %q", round.want, got)
+			}
+			l.saw()
+		}
+		l.ready().saw("delete " + shopDB)
+	})
+}

@@ -146,3 +146,16 @@ func TestAcceptedInputFitsARequest(t *testing.T) {
 		t.Errorf("the input is accepted and makes %d Usages, so a request has %d KiB, and the server takes %d", len(l.Plane.All("ClusterUsage")), size>>10, maxRequest>>10)
 	}
 }
+
+// Dependencies that no others imply each need a Usage. The entries are created level
+// by level, so the refusal must come before the first is.
+func TestInputThatCouldNeverFitIsRefusedUpFront(t *testing.T) {
+	text, first := viaKyma+"instances:\n", []string{}
+	for i := range 20 {
+		text, first = text+fmt.Sprintf("  a%d: {%s}\n", i, anOffering), append(first, fmt.Sprint("instances.a", i))
+	}
+	for i := range 400 {
+		text += fmt.Sprintf("  b%d: {%s, dependsOn: [%s]}\n", i, anOffering, strings.Join(first, ", "))
+	}
+	begin(t, app("shop")).becomes(text).reports("InvalidInput", "the function accepts 16384", "use fewer dependencies").saw().composes()
+}

@@ -95,3 +95,29 @@ func TestRenameUnderAFallbackIsNotInvalid(t *testing.T) {
 	l := begin(t, app("shop")).given("{wanted: true}").becomes(input("db")).ready()
 	l.given("").becomes(input("main")).reports("InputNotFound")
 }
+
+// An entry that is off is not checked as one that is on is, but its policy still decides
+// whether its instance is deleted.
+func TestPolicyThatCannotBeReadDeletesNothing(t *testing.T) {
+	for name, tc := range map[string]struct{ fields, environment, reason string }{
+		"PolicyIsMissing":        {`deletionPolicy: "${{ environment.policy }}"`, "", "InputNotFound"},
+		"PolicyIsMisspelt":       {`deletionPolicy: "${{ environment.policy }}"`, "{policy: orphan}", "InvalidInput"},
+		"PolicyIsABoolean":       {`deletionPolicy: "${{ environment.policy }}"`, "{policy: true}", "InvalidInput"},
+		"PolicyFails":            {`deletionPolicy: "${{ environment.policy + 1 }}"`, "{policy: Orphan}", "InputNotFound"},
+		"ObserveOnlyIsMissing":   {`observeOnly: "${{ environment.observe }}"`, "", "InputNotFound"},
+		"ObserveOnlyIsText":      {`observeOnly: "${{ environment.observe }}"`, "{observe: 'true'}", "InvalidInput"},
+		"NameOfAnOrphanIsAList":  {`deletionPolicy: Orphan, name: "${{ environment.name }}"`, "{name: [db]}", "Available"},
+		"NameOfAnOrphanIsAbsent": {`deletionPolicy: Orphan, name: "${{ environment.name }}"`, "", "Available"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			grown(t, viaKyma+justDB).given(tc.environment).becomes(viaKyma + dbWith("when: false, "+tc.fields)).reports(tc.reason).saw()
+		})
+	}
+}
+
+func TestWhenOfTheWrongTypeDeletesNothing(t *testing.T) {
+	for _, value := range []string{"'false'", "0", "[]", "{}", "null"} {
+		l := grown(t, viaKyma+justDB).given("{wanted: " + value + "}")
+		l.becomes(viaKyma + dbWith(`when: "${{ environment.wanted }}"`)).settled().saw()
+	}
+}

@@ -40,39 +40,17 @@ func TestOrphanFollowsTheNameInASwap(t *testing.T) {
 	})
 }
 
-// leftAfterDeletion deletes the XR, which the simulator cannot, and lists what never goes but was not to be
-// orphaned. The garbage collector spares what has a Namespace as its second owner, Crossplane holds a
-// composed Usage for as long as its user exists, and its webhook refuses to delete what a Usage protects.
+// leftAfterDeletion deletes the XR, and lists what never goes but was not to be orphaned.
 func (l life) leftAfterDeletion() (left []string) {
+	l.t.Helper()
 	composed := l.xr.Composed()
-	exists := func(end sim.Object) bool {
-		for _, o := range composed {
-			if o.Text("kind") == end.Text("kind") && o.Text("metadata.name") == end.Text("resourceRef.name") {
-				return true
-			}
-		}
-		return false
+	if err := l.Delete(l.xr); err != nil {
+		l.t.Fatal(err)
 	}
-	orphaned := func(o sim.Object) bool {
-		return slices.ContainsFunc(o.List("metadata.ownerReferences"), func(owner sim.Object) bool { return owner.Text("kind") == "Namespace" })
-	}
-	protected := func(o sim.Object) bool {
-		for _, u := range composed {
-			if u.Text("spec.of.kind") == o.Text("kind") && u.Text("spec.of.resourceRef.name") == o.Text("metadata.name") {
-				return true
-			}
-		}
-		return false
-	}
-	for range len(composed) {
-		for name, o := range composed {
-			if !orphaned(o) && !protected(o) && !exists(o.Map("spec.by")) {
-				delete(composed, name)
-			}
-		}
-	}
+	l.settled()
 	for _, o := range composed {
-		if !orphaned(o) {
+		orphaned := slices.ContainsFunc(o.List("metadata.ownerReferences"), func(owner sim.Object) bool { return owner.Text("kind") == "Namespace" })
+		if !orphaned && l.Plane.Objects[o.Key()] != nil {
 			left = append(left, o.Key())
 		}
 	}

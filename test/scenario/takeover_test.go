@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -144,6 +145,26 @@ func TestHandWrittenOrphanNeedsAPolicy(t *testing.T) {
 	}
 }
 
+// Some brokers take no updates, so the Object was denied them.
+func TestHandWrittenObjectGainsNoRight(t *testing.T) {
+	const noUpdates = "managementPolicies: [Observe, Create, Delete]"
+	wantPolicies := func(l life, want string) {
+		l.t.Helper()
+		if got := fmt.Sprint(l.xr.Composed()["database"].Get("spec.managementPolicies")); got != want {
+			l.t.Errorf("want the managementPolicies %s, got %s", want, got)
+		}
+	}
+	l := handWritten(t, map[string]sim.Object{"database": dbObject(t, noUpdates)})
+	wantPolicies(l.becomes(viaKyma+justDB).ready().saw(), "[Observe Create Delete]")
+
+	l.becomes(viaKyma+dbWith("parameters: {memory: 64}")).reports("ImmutableFieldChanged", "allow no update", "add Update").saw()
+	wantPolicies(l.becomes(viaKyma+dbWith("deletionPolicy: Orphan")).ready().saw(), "[Observe Create]")
+	wantPolicies(l.becomes(viaKyma+justDB).ready().saw(), "[Observe Create Delete]")
+
+	l.xr.Composed()["database"].Set("spec.managementPolicies", []any{"Observe", "Create", "Update", "Delete"})
+	l.becomes(viaKyma + dbWith("parameters: {memory: 64}")).ready().saw("update " + shopDB)
+}
+
 func TestHandWrittenMappingIsTakenOver(t *testing.T) {
 	const input = viaKyma + "mappings: {db: {serviceInstanceID: db-id, adminCredentialsSecretRef: {namespace: vault, name: admin}"
 	start := func(t *testing.T, policy string) life {
@@ -151,7 +172,7 @@ func TestHandWrittenMappingIsTakenOver(t *testing.T) {
 apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping
 spec:
-  deletionPolicy: `+policy+`
+  `+policy+`
   forProvider:
     serviceInstanceID: db-id
     platform: kubernetes
@@ -162,10 +183,16 @@ spec:
 		settle(t, l.World)
 		return l.saw("create mapping db-id/" + sim.ClusterID + "/shop")
 	}
-	t.Run("ByName", func(t *testing.T) { start(t, "Delete").becomes(input + ", resourceName: access}}").ready().saw() })
-	t.Run("ByIDs", func(t *testing.T) { start(t, "Delete").becomes(input + "}}").ready().saw() })
+	t.Run("ByName", func(t *testing.T) { start(t, "").becomes(input + ", resourceName: access}}").ready().saw() })
+	t.Run("ByIDs", func(t *testing.T) { start(t, "").becomes(input + "}}").ready().saw() })
+	t.Run("ManagementPolicies", func(t *testing.T) {
+		l := start(t, "managementPolicies: [Observe, Create, Delete]").becomes(input + "}}").ready().saw()
+		if got := fmt.Sprint(l.xr.Composed()["access"].Get("spec.managementPolicies")); got != "[Observe Create Delete]" {
+			t.Errorf("the managementPolicies became %s", got)
+		}
+	})
 	t.Run("Orphan", func(t *testing.T) {
-		l := start(t, "Orphan").becomes(input + "}}").reports("DeletionPolicyRequired")
+		l := start(t, "deletionPolicy: Orphan").becomes(input + "}}").reports("DeletionPolicyRequired")
 		l.becomes(input + ", deletionPolicy: Orphan}}").ready().becomes(viaKyma).ready().saw()
 	})
 }
