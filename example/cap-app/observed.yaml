@@ -102,6 +102,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: uidtcrt7j6pktvn7xhvsp4zy
   name: shop-binding-admin-uses-instance-admin-zsm3gmxadz-rnekni7aix
   uid: 4db238e8-248f-d194-38bc-3a8d1eda59af
 spec:
@@ -116,6 +117,13 @@ spec:
     resourceRef:
       name: shop-instance-admin-t35r6gmuxk
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -211,6 +219,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: v532gvnvpbgjg4tk23l3ywlb
   name: shop-binding-destination-uses-instance-destination-o-zfaljizmhl
   uid: 11ba285e-02b3-be74-cde8-9cdff62718ee
 spec:
@@ -225,6 +234,13 @@ spec:
     resourceRef:
       name: shop-instance-destination-cr4zyihzgz
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -321,6 +337,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: ljejhoxvm76x7qgeckd3hv7n
   name: shop-binding-hdi-uses-instance-hdi-hnvdigbbhe-amppzvqhpa
   uid: ab20ff21-5c0d-e7a0-a0b8-85533e65677c
 spec:
@@ -335,6 +352,13 @@ spec:
     resourceRef:
       name: shop-instance-hdi-aikscln6mo
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -514,6 +538,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: p2h3lossnwwyniyh6gn3tors
   name: shop-binding-xsuaa-uses-instance-xsuaa-owr35cf5oo-3igk66ttlm
   uid: 40ecb748-9ec8-8d20-a941-7bf009f3c6ae
 spec:
@@ -528,6 +553,13 @@ spec:
     resourceRef:
       name: shop-instance-xsuaa-ecf252tyit
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -933,35 +965,12 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: ClusterUsage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: instance-hdi-uses-instance-db-gvvge2lqnd
-    kyma.fn.crossplane.io/entry: instance-hdi
-  generation: 1
-  labels:
-    crossplane.io/composite: shop
-  name: shop-instance-hdi-uses-instance-db-gvvge2lqnd-26owy4ubmz
-  uid: 278a160e-f225-df89-befd-321fb161c034
-spec:
-  by:
-    apiVersion: kubernetes.crossplane.io/v1alpha2
-    kind: Object
-    resourceRef:
-      name: shop-instance-hdi-aikscln6mo
-  of:
-    apiVersion: kubernetes.crossplane.io/v1alpha2
-    kind: Object
-    resourceRef:
-      name: shop-instance-db-jx2ieit4tu
-  replayDeletion: true
----
-apiVersion: protection.crossplane.io/v1beta1
-kind: ClusterUsage
-metadata:
-  annotations:
     crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-mr3o3h2fjn-yiqf3aizyd
     kyma.fn.crossplane.io/entry: instance-hdi
   generation: 1
   labels:
     crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: fvindll7nqvy5j3lyiwgt564
   name: shop-instance-hdi-uses-mapping-db-mr3o3h2fjn-yiqf3ai-2utzu5tnoy
   uid: dac797eb-c091-d721-da51-bd7c04fbdeae
 spec:
@@ -976,6 +985,13 @@ spec:
     resourceRef:
       name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -1118,6 +1134,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: mmglab4dithpc7idm4dm7dw3
   name: shop-mapping-db-mr3o3h2fjn-uses-binding-admin-tpxrfa-hypaoeyrxg
   uid: c0094e12-6447-2b32-ff6d-ebbbe88ad6e5
 spec:
@@ -1132,6 +1149,13 @@ spec:
     resourceRef:
       name: shop-binding-admin-d6dwyiubfe
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -1142,6 +1166,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: iosmetinmhpzdqfn4c46vxzy
   name: shop-mapping-db-mr3o3h2fjn-uses-credentials-of-mappi-hanfbqvzg4
   namespace: crossplane-system
   uid: 9828aab5-8c9e-590c-fb95-ce0f38c9ba17
@@ -1157,6 +1182,13 @@ spec:
     resourceRef:
       name: shop-credentials-of-mapping-db-ysqpdomm65-okzx5uw26v
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: ClusterUsage
@@ -1167,6 +1199,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: a6oambdcr6ijr3gcwzprxfx6
   name: shop-mapping-db-mr3o3h2fjn-uses-instance-db-3kspdjuf-gmyhy5z3zd
   uid: d20fbddd-1538-4840-b706-e2fc1a24339c
 spec:
@@ -1181,3 +1214,10 @@ spec:
     resourceRef:
       name: shop-instance-db-jx2ieit4tu
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready

@@ -94,6 +94,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: bhccxz4dasi4caqaz7zho7ea
   name: blog-binding-db-uses-instance-db-7alvdjptgo-k47nlmrjum
   uid: 1155f62d-8327-9c38-177b-2093df8e3a88
 spec:
@@ -108,6 +109,13 @@ spec:
     resourceRef:
       name: blog-instance-db-tsywfamulc
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -270,6 +278,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: x4jrywt5mvfnudwvvsumx5nu
   name: blog-delivery-edges-to-edge-east-4ribbjvpav-uses-bin-hjplyley7g
   uid: a4be19ec-4a3c-2df5-b2ef-7ac1299dda7c
 spec:
@@ -284,6 +293,13 @@ spec:
     resourceRef:
       name: blog-binding-db-pplatekpfk
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -366,6 +382,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: x4jrywt5mvfnudwvvsumx5nu
   name: blog-delivery-edges-to-edge-west-sljgqisuvx-uses-bin-zan5kh7nde
   uid: a45f0dea-0745-1a7c-3a01-85230f2f89ed
 spec:
@@ -380,6 +397,13 @@ spec:
     resourceRef:
       name: blog-binding-db-pplatekpfk
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object

@@ -94,6 +94,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: gwkap4b2dqxgdgayya7pbriv
   name: blog-binding-db-uses-instance-db-tptz2xmgov-pmk24oz37z
   uid: fb09a4d8-1a57-66f6-5014-e6b078496b52
 spec:
@@ -108,6 +109,13 @@ spec:
     resourceRef:
       name: blog-instance-db-y6i524pyo7
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -217,6 +225,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: p4hl576bcb4bu7b46aqtng2y
   name: blog-delivery-worker-qi6caff6h2-uses-binding-db-abmy-52t3bycwxt
   namespace: blog
   uid: 28a13f9b-7d60-2644-9969-53b4b969949b
@@ -233,6 +242,13 @@ spec:
       name: blog-binding-db-f6ccvrimt4
       namespace: ""
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -355,37 +371,12 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: worker-uses-binding-db-tkstdgm3mx
-    kyma.fn.crossplane.io/entry: delivery-worker
-  generation: 1
-  labels:
-    crossplane.io/composite: blog
-  name: blog-worker-uses-binding-db-tkstdgm3mx-sbvl4sofid
-  namespace: blog
-  uid: 7a3961fb-ea50-1632-8f45-f401f2368b4b
-spec:
-  by:
-    apiVersion: apps/v1
-    kind: Deployment
-    resourceRef:
-      name: worker
-  of:
-    apiVersion: kubernetes.crossplane.io/v1alpha2
-    kind: Object
-    resourceRef:
-      name: blog-binding-db-f6ccvrimt4
-      namespace: ""
-  replayDeletion: true
----
-apiVersion: protection.crossplane.io/v1beta1
-kind: Usage
-metadata:
-  annotations:
     crossplane.io/composition-resource-name: worker-uses-delivery-worker-qi6caff6h2-x2enkd2lhu
     kyma.fn.crossplane.io/entry: delivery-worker
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: ua4xmkvhumafqry6jtr53z6x
   name: blog-worker-uses-delivery-worker-qi6caff6h2-x2enkd2l-cefiex5huf
   namespace: blog
   uid: e6ccc2ae-73bb-c272-705d-69102da7734f
@@ -401,3 +392,10 @@ spec:
     resourceRef:
       name: blog-db
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready

@@ -94,6 +94,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: 5w7g45tnxyjjev6eel6yd2o4
   name: blog-binding-db-uses-instance-db-xgdc5sw6jv-wsgwurjxyv
   uid: c6815556-f85d-c2d3-bdef-1e10c4e66e0e
 spec:
@@ -108,6 +109,13 @@ spec:
     resourceRef:
       name: blog-instance-db-k3c3ngeovd
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -223,6 +231,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: dxufn4t6lcd23xpomfdsac5x
   name: blog-chart-uses-binding-db-b6fitucq2c-5qae7hpz5c
   uid: 9d2f20ea-7cc8-0363-1b8e-592aba2ca3f1
 spec:
@@ -237,6 +246,13 @@ spec:
     resourceRef:
       name: blog-binding-db-jr4z2qzaly
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object

@@ -94,6 +94,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: vi3cybwsnwkctmv5kkjk3wmh
   name: blog-binding-db-uses-instance-db-zdbezjvdb7-itp3jnqr25
   uid: 86f61cd0-fa36-1c1d-8b4a-27e17860967d
 spec:
@@ -108,6 +109,13 @@ spec:
     resourceRef:
       name: blog-instance-db-vqearmvubg
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -294,6 +302,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
+    kyma.fn.crossplane.io/uses: 3bmyzrdqpv55ed54ryan2kfo
   name: blog-settings-uses-binding-db-yvrbddsmfx-bsxvgyvawa
   namespace: blog
   uid: ed5ce876-52bb-3b41-b1a1-15605076d557
@@ -310,3 +319,10 @@ spec:
       name: blog-binding-db-ejm6y2b3x5
       namespace: ""
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready

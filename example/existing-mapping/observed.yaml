@@ -256,6 +256,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: billing
+    kyma.fn.crossplane.io/uses: 4e7atgrd3oa7heg5476v3dn3
   name: billing-mapping-central-bfxsksakvy-uses-credentials-orxkryvprb
   namespace: crossplane-system
   uid: b5b0207e-a926-63a2-f851-5f90d4d41317
@@ -271,6 +272,13 @@ spec:
     resourceRef:
       name: billing-credentials-of-mapping-central-arcqppi7ou-i3ckdrvvio
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha1
 kind: ProviderConfig
@@ -300,6 +308,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: billing
+    kyma.fn.crossplane.io/uses: dt5mlbim3nbp44zbojy4wauh
   name: billing-provider-config-3z763boqme-uses-environment-bjdmw2piig
   uid: cb8f7b47-ed14-931f-6c13-dfb909c7552e
 spec:
@@ -314,6 +323,13 @@ spec:
     resourceRef:
       name: production
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -324,6 +340,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: billing
+    kyma.fn.crossplane.io/uses: zx4mggrik4ahj4v4lmlnu6w7
   name: billing-provider-config-3z763boqme-uses-kubeconfig-q-nmzvuzdaku
   namespace: crossplane-system
   uid: e1bc9f01-b1d0-0d55-7295-5cdc8f590833
@@ -339,3 +356,10 @@ spec:
     resourceRef:
       name: production-kubeconfig
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready

@@ -95,6 +95,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: 5h22hz5dwcchs6fczbi6vtrl
   name: stock-binding-admin-uses-instance-admin-s7j2hmkp3r-ahljnyuubr
   namespace: warehouse
   uid: 71828d95-a232-75bd-2c3f-8435f52cc2d0
@@ -110,6 +111,13 @@ spec:
     resourceRef:
       name: stock-instance-admin-hsqporkeld
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.m.crossplane.io/v1alpha1
 kind: Object
@@ -206,6 +214,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: tmhd4sb4oob5omp75lirawym
   name: stock-binding-hdi-uses-instance-hdi-fnkainorlh-6xlkmryocc
   namespace: warehouse
   uid: b8df2db8-cd17-65f2-ada7-618f540e1eec
@@ -221,6 +230,13 @@ spec:
     resourceRef:
       name: stock-instance-hdi-uzizuvhtic
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.m.crossplane.io/v1alpha1
 kind: Object
@@ -463,6 +479,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: 2we7v242qsaydtfregpr32px
   name: stock-instance-admin-uses-provider-config-sotkn44czd-jlsebzrfzt
   namespace: warehouse
   uid: cf8c6a48-6552-ccd5-027b-4f568028fcc4
@@ -478,6 +495,13 @@ spec:
     resourceRef:
       name: stock-provider-config-sotkn44czd-76nko7mgoj
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.m.crossplane.io/v1alpha1
 kind: Object
@@ -580,6 +604,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: 2we7v242qsaydtfregpr32px
   name: stock-instance-db-uses-provider-config-sotkn44czd-gc-hygf6knkg3
   namespace: warehouse
   uid: 937d3de4-4a32-a6c4-b4d5-248d37dce23b
@@ -595,6 +620,13 @@ spec:
     resourceRef:
       name: stock-provider-config-sotkn44czd-76nko7mgoj
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.m.crossplane.io/v1alpha1
 kind: Object
@@ -685,36 +717,12 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: instance-hdi-uses-instance-db-lozavr2bkx
-    kyma.fn.crossplane.io/entry: instance-hdi
-  generation: 1
-  labels:
-    crossplane.io/composite: stock
-  name: stock-instance-hdi-uses-instance-db-lozavr2bkx-mdr6flnfqu
-  namespace: warehouse
-  uid: 23322adb-fc1b-7364-28c0-8a7da9a0f40a
-spec:
-  by:
-    apiVersion: kubernetes.m.crossplane.io/v1alpha1
-    kind: Object
-    resourceRef:
-      name: stock-instance-hdi-uzizuvhtic
-  of:
-    apiVersion: kubernetes.m.crossplane.io/v1alpha1
-    kind: Object
-    resourceRef:
-      name: stock-instance-db-xghlh4gd4h
-  replayDeletion: true
----
-apiVersion: protection.crossplane.io/v1beta1
-kind: Usage
-metadata:
-  annotations:
     crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-mgg4vrwv4u-wfdvhh7fqc
     kyma.fn.crossplane.io/entry: instance-hdi
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: fxpglauhcirj52vutzbvkk5l
   name: stock-instance-hdi-uses-mapping-db-mgg4vrwv4u-wfdvhh-v5bejjvo64
   namespace: warehouse
   uid: da5d9f74-3960-f5ec-a0c7-1f9c57388962
@@ -730,6 +738,13 @@ spec:
     resourceRef:
       name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.m.crossplane.io/v1alpha1
 kind: Object
@@ -830,6 +845,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: ozygmcot5uwa3kcfxdljpxk2
   name: stock-mapping-db-mgg4vrwv4u-uses-binding-admin-5l4fx-6n6rcqscp5
   namespace: warehouse
   uid: ce861410-c8ba-734f-044c-432bc61dac0a
@@ -845,6 +861,13 @@ spec:
     resourceRef:
       name: stock-binding-admin-ccfbepggbv
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -855,6 +878,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: frljzlbtplm2z4aaerrqoe3u
   name: stock-mapping-db-mgg4vrwv4u-uses-credentials-of-mapp-yxsxgvzi3f
   namespace: warehouse
   uid: 18b575d3-7e4e-5922-5789-ce072823da0b
@@ -870,6 +894,13 @@ spec:
     resourceRef:
       name: stock-credentials-of-mapping-db-dwvoaowzr3-kvxmfdpnym
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -880,6 +911,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: 6fmeiolp23q6gwaofjamsetn
   name: stock-mapping-db-mgg4vrwv4u-uses-instance-db-loflyrn-upel565og6
   namespace: warehouse
   uid: f363e2aa-1798-338e-cf7a-f8d5b683abaf
@@ -895,6 +927,13 @@ spec:
     resourceRef:
       name: stock-instance-db-xghlh4gd4h
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -905,6 +944,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: yjf4226oqpi3y37useghjxzt
   name: stock-mapping-db-mgg4vrwv4u-uses-provider-config-con-gawffuxq23
   namespace: warehouse
   uid: e2026296-d7e3-dff8-8034-b505d834b033
@@ -920,6 +960,13 @@ spec:
     resourceRef:
       name: stock-provider-config-control-plane-724m3zm5u4
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.m.crossplane.io/v1alpha1
 kind: ProviderConfig
@@ -968,6 +1015,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: stock
+    kyma.fn.crossplane.io/uses: 6xvokon23cgu7rwr74vbhk4b
   name: stock-provider-config-sotkn44czd-uses-kubeconfig-tts-p3wi2u3htc
   namespace: warehouse
   uid: defc1fba-d83d-b2d6-3f81-400e497a0773
@@ -983,3 +1031,10 @@ spec:
     resourceRef:
       name: kyma-kubeconfig
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready

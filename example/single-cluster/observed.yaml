@@ -44,6 +44,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    kyma.fn.crossplane.io/uses: f34p7ml6a75ozneh65tudv6v
   name: orders-binding-admin-uses-instance-admin-mrndlkyy2v-q4qiddhj4y
   namespace: orders
   uid: a5508298-5957-265b-320d-6ab4819fe146
@@ -59,6 +60,13 @@ spec:
     resourceRef:
       name: admin
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: services.cloud.sap.com/v1
 kind: ServiceBinding
@@ -104,6 +112,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    kyma.fn.crossplane.io/uses: zvbghnjawn4faq7dtsvrzndl
   name: orders-binding-hdi-uses-instance-hdi-hewtn6ovff-yjddpld6bp
   namespace: orders
   uid: 07acce7e-5737-e97b-37c6-f89e9ae43c9c
@@ -119,6 +128,13 @@ spec:
     resourceRef:
       name: hdi
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: v1
 data:
@@ -262,36 +278,12 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: instance-hdi-uses-instance-db-afh5wi5e65
-    kyma.fn.crossplane.io/entry: instance-hdi
-  generation: 1
-  labels:
-    crossplane.io/composite: orders
-  name: orders-instance-hdi-uses-instance-db-afh5wi5e65-2togoux4iy
-  namespace: orders
-  uid: 727c38ea-51e6-3fe9-94cb-18dda72cd90c
-spec:
-  by:
-    apiVersion: services.cloud.sap.com/v1
-    kind: ServiceInstance
-    resourceRef:
-      name: hdi
-  of:
-    apiVersion: services.cloud.sap.com/v1
-    kind: ServiceInstance
-    resourceRef:
-      name: orders-db
-  replayDeletion: true
----
-apiVersion: protection.crossplane.io/v1beta1
-kind: Usage
-metadata:
-  annotations:
     crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-fq7behdjy5-czm3rdrdpq
     kyma.fn.crossplane.io/entry: instance-hdi
   generation: 1
   labels:
     crossplane.io/composite: orders
+    kyma.fn.crossplane.io/uses: rstpqehk5ebjptjrrgzseljn
   name: orders-instance-hdi-uses-mapping-db-fq7behdjy5-czm3r-npe6z5rinu
   namespace: orders
   uid: 6543cbb2-8533-ef59-e1c0-cd07e49a62f4
@@ -308,6 +300,13 @@ spec:
       name: orders-mapping-db-fq7behdjy5-ypjhce2stx
       namespace: ""
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping
@@ -356,6 +355,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    kyma.fn.crossplane.io/uses: zuzclmazcsuszteul3c3mqrx
   name: orders-mapping-db-fq7behdjy5-uses-binding-admin-zy67-cs4q2oar5n
   namespace: orders
   uid: 171a0d88-4873-53f1-18ea-1c604fc1a763
@@ -371,6 +371,13 @@ spec:
     resourceRef:
       name: admin
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -381,6 +388,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    kyma.fn.crossplane.io/uses: yt6a7xreyygbdc2bn3hcwbud
   name: orders-mapping-db-fq7behdjy5-uses-credentials-of-map-l44j3bsoql
   namespace: crossplane-system
   uid: e6fcb001-e33e-3e48-8c72-9df8caae8ff0
@@ -396,6 +404,13 @@ spec:
     resourceRef:
       name: orders-credentials-of-mapping-db-xpyua6gdi6-nbwhscgw2i
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -406,6 +421,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: orders
+    kyma.fn.crossplane.io/uses: cqqaforybxuxlkl2s4drhkkn
   name: orders-mapping-db-fq7behdjy5-uses-instance-db-c2dmgq-sdsa22jkvu
   namespace: orders
   uid: a62de087-b6b5-9179-4e7b-c5229ace8f37
@@ -421,3 +437,10 @@ spec:
     resourceRef:
       name: orders-db
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready

@@ -93,6 +93,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: portal
+    kyma.fn.crossplane.io/uses: 4vjskebpoqh4fmjryavxsltm
   name: portal-backend-uses-destination-bzakw25evo-zqi2kbpoq7
   uid: c713044b-add2-2407-c051-a480677ae2c2
 spec:
@@ -107,6 +108,13 @@ spec:
     resourceRef:
       name: portal-destination-7wrekboq43
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -282,6 +290,7 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: portal
+    kyma.fn.crossplane.io/uses: 4vjskebpoqh4fmjryavxsltm
   name: portal-router-uses-destination-mr2jg4j2go-ulbhey63vy
   uid: 842dc9b5-bfc7-c9bc-a03b-fdd558c9400a
 spec:
@@ -296,3 +305,10 @@ spec:
     resourceRef:
       name: portal-destination-7wrekboq43
   replayDeletion: true
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
