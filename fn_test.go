@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
@@ -65,7 +64,10 @@ func TestInputIsHeldToTheServersLimit(t *testing.T) {
 		instances[fmt.Sprint("s", i)] = map[string]any{"serviceOfferingName": "xsuaa", "servicePlanName": "application"}
 	}
 	req := request("team")
-	req.Input.Fields["instances"] = structpb.NewStructValue(sim.Object(instances).Struct())
+	input := sim.Object(req.GetInput().AsMap())
+	input.Set("cluster.providerConfigRef.name", "kyma")
+	input.Set("instances", instances)
+	req.Input = input.Struct()
 
 	f, _ := newFunction(t)
 	rsp, err := f.RunFunction(t.Context(), req)

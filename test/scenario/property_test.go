@@ -136,9 +136,9 @@ func contextDegradations(req *fnv1.RunFunctionRequest) []degradation {
 	return all
 }
 
-// readingContext is the settled request of an input that reads every value in
-// its environment and context. No example reads either.
-func readingContext(t *testing.T) *fnv1.RunFunctionRequest {
+// readingContext is a settled XR whose input reads every value in its environment
+// and context. No example reads either.
+func readingContext(t *testing.T) *sim.XR {
 	t.Helper()
 	l := begin(t, app("shop"))
 	l.xr.Context = withEnvironment(parse(t, "{cluster: kyma, db: {name: orders, memory: 32, policy: Orphan}, hdi: true}"))
@@ -162,20 +162,24 @@ mappings:
   db: {instance: db, adminBinding: admin, targetNamespace: "${{ context.team.?jobs.orValue('default') }}"}`).ready()
 	// A later call also has the function's own note in its context.
 	l.xr.Request.Context = l.xr.Context.Struct()
-	return l.xr.Request
+	return l.xr
 }
 
 // A degradation that the input never notices would test nothing.
 func TestEachPartOfTheContextIsMissed(t *testing.T) {
-	f, best := newFunction(t), readingContext(t)
-	all := contextDegradations(best)
+	all := contextDegradations(readingContext(t).Request)
 	if len(all) < 2 {
 		t.Fatalf("want the whole context and its parts, got %d degradations", len(all))
 	}
 	for _, d := range all {
-		req := proto.CloneOf(best)
-		d.apply(req)
-		if got := respond(t, f, req).GetConditions()[0].GetReason(); got != "InputNotFound" {
+		// It takes a whole reconcile, as a fallback may lead to a further lookup.
+		xr := readingContext(t)
+		d.apply(xr.Request)
+		xr.Context = xr.Request.GetContext().AsMap()
+		if err := xr.Reconcile(); err != nil {
+			t.Fatal(err)
+		}
+		if got, _ := xr.Why(); got != "InputNotFound" {
 			t.Errorf("%s: want the reason InputNotFound, got %s", d.name, got)
 		}
 	}
@@ -227,7 +231,9 @@ func checkSafe(t *testing.T, what string, req *fnv1.RunFunctionRequest, settled,
 // From the settled state of each example, and of an input that reads the context,
 // every input is degraded in turn, and then several at once.
 func TestDegradedInputsLoseNothing(t *testing.T) {
-	requests := map[string]func(*testing.T) *fnv1.RunFunctionRequest{"context": readingContext}
+	requests := map[string]func(*testing.T) *fnv1.RunFunctionRequest{
+		"context": func(t *testing.T) *fnv1.RunFunctionRequest { return readingContext(t).Request },
+	}
 	for _, name := range examples(t) {
 		requests[name] = func(t *testing.T) *fnv1.RunFunctionRequest { return settledRequest(t, name) }
 	}
