@@ -1,6 +1,8 @@
 package lifecycle
 
 import (
+	"os"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -35,6 +37,23 @@ func testRows(t *testing.T, rows []row, item string, groups ...map[string]rowCas
 
 func TestResourceRows(t *testing.T) {
 	testRows(t, resourceRows, "db", casesThatLeaveOrChange(), casesInDoubt(), casesInUse(), casesThatDrop())
+}
+
+func TestDocumentedTableHasTheRowsInOrder(t *testing.T) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want, got []Row
+	for _, r := range slices.Concat(resourceRows, usageRows) {
+		want = append(want, r.name)
+	}
+	for _, match := range regexp.MustCompile("(?m)^\\| `([A-Z][A-Za-z]+)` \\|.*\\|.*\\|$").FindAllSubmatch(page, -1) {
+		got = append(got, Row(match[1]))
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("-code, +docs:\n%s", diff)
+	}
 }
 
 func casesThatLeaveOrChange() map[string]rowCase {
