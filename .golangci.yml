@@ -5,6 +5,7 @@ linters:
   - bodyclose
   - copyloopvar
   - errorlint
+  - gocognit
   - gocritic
   - misspell
   - nilerr
@@ -14,6 +15,8 @@ linters:
   - usestdlibvars
   - wastedassign
   settings:
+    gocognit:
+      min-complexity: 25
     misspell:
       # Tests of the suggestions misspell these on purpose.
       ignore-rules: [paramters, nmae]

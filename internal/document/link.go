@@ -69,28 +69,7 @@ func (d *parser) link() {
 			d.faults.Add(e.Path.Child("resourceName"), "%s has the composition resource name %q too: change one of them", other.Path, e.ID)
 		}
 		d.ByID[e.ID] = e
-
-		for i, f := range keyFields[e.Kind] {
-			if key := d.fixed(e, f.name).GetStringValue(); key != "" {
-				if other := e.follow(d.find(Name{f.kind, key}, e.Path.Child(f.name))); i == 0 {
-					e.Parent = other
-				}
-			}
-		}
-		for i, v := range d.fixed(e, "dependsOn").GetListValue().GetValues() {
-			at := e.Path.Child("dependsOn").Index(i)
-			if name, ok := parseName(v.GetStringValue()); ok {
-				e.follow(d.find(name, at))
-			} else {
-				d.faults.Add(at, "%q names no entry: write the kind and the key, as in mappings.db", v.GetStringValue())
-			}
-		}
-		d.fixed(e, "into")
-		if !e.Literal {
-			for _, use := range d.scope.Uses(structpb.NewStructValue(e.Fields), e.Path) {
-				e.follow(d.check(use))
-			}
-		}
+		d.linkEntry(e)
 	}
 	if d.Literal {
 		return
@@ -102,6 +81,30 @@ func (d *parser) link() {
 	for _, use := range d.scope.Uses(structpb.NewStructValue(d.Defaults), d.Path) {
 		if d.check(use) != nil || use.Ref[0] == expr.Cluster {
 			d.faults.Add(use.Path, "cannot read %s, as every entry depends on this field: override it in the entries that need to", use.Ref)
+		}
+	}
+}
+
+func (d *parser) linkEntry(e *Entry) {
+	for i, f := range keyFields[e.Kind] {
+		if key := d.fixed(e, f.name).GetStringValue(); key != "" {
+			if other := e.follow(d.find(Name{f.kind, key}, e.Path.Child(f.name))); i == 0 {
+				e.Parent = other
+			}
+		}
+	}
+	for i, v := range d.fixed(e, "dependsOn").GetListValue().GetValues() {
+		at := e.Path.Child("dependsOn").Index(i)
+		if name, ok := parseName(v.GetStringValue()); ok {
+			e.follow(d.find(name, at))
+		} else {
+			d.faults.Add(at, "%q names no entry: write the kind and the key, as in mappings.db", v.GetStringValue())
+		}
+	}
+	d.fixed(e, "into")
+	if !e.Literal {
+		for _, use := range d.scope.Uses(structpb.NewStructValue(e.Fields), e.Path) {
+			e.follow(d.check(use))
 		}
 	}
 }

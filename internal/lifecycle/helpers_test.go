@@ -17,21 +17,21 @@ func changed[T any](v *T, changes []change[T]) *T {
 	return v
 }
 
-func inShop(kind, name string) Target {
-	return Target{Kind: kind, Cluster: "kyma", Namespace: "shop", Name: name, UID: "uid-of-" + name}
+func inShop(name string) Target {
+	return Target{Kind: KindInstance, Cluster: "kyma", Namespace: "shop", Name: name, UID: "uid-of-" + name}
 }
 
 // instance returns an armed Object that has the retiring mark. Without an Intent it
 // is deleted, so in a test of any other outcome, one row is all that saves it.
 func instance(name string, changes ...change[Item]) *Item {
 	return changed(&Item{
-		Name: name, Key: name, Entry: name, Whole: name, Role: Service, Target: inShop(KindInstance, name),
+		Name: name, Key: name, Entry: name, Whole: name, Role: Service, Target: inShop(name),
 		Manages: true, Armed: true, CanLetGo: true, Marked: true,
 	}, changes)
 }
 
 func bindingOf(instance string) change[Item] {
-	return func(i *Item) { i.Target.Kind, i.Binds = KindBinding, inShop(KindInstance, instance) }
+	return func(i *Item) { i.Target.Kind, i.Binds = KindBinding, inShop(instance) }
 }
 
 func ofEntry(id string) change[Item] {

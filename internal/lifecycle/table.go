@@ -200,12 +200,12 @@ func (c *candidate) bindingStays() bool {
 }
 
 func (c *candidate) notNeeded() bool {
-	if c.item.Role == Copy {
-		c.Cause = c.cause()
-	} else if c.item.Role == Helper {
+	if c.item.Role == Helper {
 		c.Cause = Unneeded
+		return true
 	}
-	return c.Cause != ""
+	c.Cause = c.cause()
+	return c.item.Role == Copy && c.Cause != ""
 }
 
 func (c *candidate) hasCause() bool {

@@ -163,7 +163,7 @@ func casesInDoubt() map[string]rowCase {
 
 func casesInUse() map[string]rowCase {
 	check := func(inForce bool) *Item { return usage("", "db", func(i *Item) { i.InForce = inForce }) }
-	refersToDB := func(i *Intent) { i.Instance = inShop(KindInstance, "db") }
+	refersToDB := func(i *Intent) { i.Instance = inShop("db") }
 	return map[string]rowCase{
 		"ByAnotherXR": {
 			"An orphan need not wait for another XR's binding.",
@@ -180,7 +180,7 @@ func casesInUse() map[string]rowCase {
 		},
 		"ThroughTheObjectThatLetGo": {
 			"A Usage of the Object that had the target before counts for the one that has it now.",
-			having(instance("db"), instance("old", observer, func(i *Item) { i.Target = inShop(KindInstance, "db") }), usage("app", "old")),
+			having(instance("db"), instance("old", observer, func(i *Item) { i.Target = inShop("db") }), usage("app", "old")),
 			Decision{Row: Used, Action: Keep, User: "app"},
 		},
 		"ByABinding": {
@@ -249,4 +249,3 @@ func casesThatDrop() map[string]rowCase {
 		},
 	}
 }
-

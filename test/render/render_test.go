@@ -134,14 +134,7 @@ func TestExamples(t *testing.T) {
 				t.Errorf("-observed, +rendered:\n%s", diff)
 			}
 
-			composition, err := os.ReadFile(filepath.Join(dir, "composition.yaml"))
-			check(t, err)
-			optedIn := bytes.Contains(composition, []byte("allowPlaintext: true"))
-			for _, o := range append(composed, xr) {
-				if showsCanary(o) && o.GetKind() != "Secret" && (!optedIn || o == xr) {
-					t.Errorf("%s %s shows a credential", o.GetKind(), o.GetName())
-				}
-			}
+			wantNoCredential(t, dir, xr, composed)
 		})
 
 		t.Run(name+"/first-pass", func(t *testing.T) {
@@ -161,5 +154,17 @@ func TestExamples(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func wantNoCredential(t *testing.T, dir string, xr *unstructured.Unstructured, composed []*unstructured.Unstructured) {
+	t.Helper()
+	composition, err := os.ReadFile(filepath.Join(dir, "composition.yaml"))
+	check(t, err)
+	optedIn := bytes.Contains(composition, []byte("allowPlaintext: true"))
+	for _, o := range append(composed, xr) {
+		if showsCanary(o) && o.GetKind() != "Secret" && (!optedIn || o == xr) {
+			t.Errorf("%s %s shows a credential", o.GetKind(), o.GetName())
+		}
 	}
 }

@@ -35,22 +35,14 @@ func TestSamplesThroughATemplate(t *testing.T) {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			t.Parallel()
 			emitted, want := load(t, file), map[string]any{}
-			var required []byte
 			for _, o := range emitted {
 				name := strings.ToLower(o.GetKind()) + "-" + o.GetName()
 				want[name] = o.Object["spec"]
 				check(t, unstructured.SetNestedField(o.Object, name, "metadata", "annotations", "gotemplating.fn.crossplane.io/composition-resource-name"))
 			}
-			for _, o := range emitted {
-				spec, _ := o.Object["spec"].(map[string]any)
-				if name, ok := spec["serviceInstanceName"].(string); ok && want["serviceinstance-"+name] == nil {
-					namespace, _ := spec["serviceInstanceNamespace"].(string)
-					required = fmt.Appendf(required, readyInstance, cmp.Or(namespace, o.GetNamespace(), "portal"), name)
-				}
-			}
 			template := manifests(t, emitted...)
 			dir := wrapExample(t, template)
-			check(t, os.WriteFile(filepath.Join(dir, "required.yaml"), required, 0o600))
+			check(t, os.WriteFile(filepath.Join(dir, "required.yaml"), referents(emitted, want), 0o600))
 
 			if bytes.Contains(template, []byte("forceRotate")) {
 				if _, err := (Job{Bin: bin, Dir: dir, FirstPass: true}).Run(t.Context()); err == nil || !strings.Contains(err.Error(), "would rotate for ever") {
@@ -67,20 +59,39 @@ func TestSamplesThroughATemplate(t *testing.T) {
 			check(t, os.WriteFile(filepath.Join(dir, "observed.yaml"), manifests(t, composed...), 0o600))
 			_, composed = run(t, Job{Dir: dir})
 
-			got := map[string]any{}
-			for _, o := range composed {
-				if strings.HasPrefix(o.GetAPIVersion(), "services.cloud.sap.com/") {
-					schemas.check(t, []*unstructured.Unstructured{o})
-				}
-				if o.GetKind() != "Usage" {
-					got[resourceName(o)] = o.Object["spec"]
-				}
-			}
+			got := checkedSpecs(t, schemas, composed)
 			if diff := gocmp.Diff(want, got); diff != "" {
 				t.Errorf("specs: -want, +got:\n%s", diff)
 			}
 		})
 	}
+}
+
+// checkedSpecs returns the specs of all but Usages, by composition resource name.
+func checkedSpecs(t *testing.T, schemas schemas, composed []*unstructured.Unstructured) map[string]any {
+	t.Helper()
+	got := map[string]any{}
+	for _, o := range composed {
+		if strings.HasPrefix(o.GetAPIVersion(), "services.cloud.sap.com/") {
+			schemas.check(t, []*unstructured.Unstructured{o})
+		}
+		if o.GetKind() != "Usage" {
+			got[resourceName(o)] = o.Object["spec"]
+		}
+	}
+	return got
+}
+
+// referents returns a ready instance for each that the manifests bind and do not declare.
+func referents(emitted []*unstructured.Unstructured, specs map[string]any) (required []byte) {
+	for _, o := range emitted {
+		spec, _ := o.Object["spec"].(map[string]any)
+		if name, ok := spec["serviceInstanceName"].(string); ok && specs["serviceinstance-"+name] == nil {
+			namespace, _ := spec["serviceInstanceNamespace"].(string)
+			required = fmt.Appendf(required, readyInstance, cmp.Or(namespace, o.GetNamespace(), "portal"), name)
+		}
+	}
+	return required
 }
 
 // wrapExample copies the example with another template, for Crossplane's own cluster.

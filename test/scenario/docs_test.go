@@ -78,23 +78,8 @@ func TestYAMLInTheDocs(t *testing.T) {
 				t.Errorf("%s: %v in:\n%s", path, err, yaml)
 			}
 			for _, o := range objects {
-				var faults fault.List
-				if check := specChecks[o.Text("kind")]; check != nil {
-					check(wire.Get(o.Struct(), "spec"), &faults)
-				}
-				if o.Text("kind") == "ClusterInstanceClass" {
-					w := sim.New()
-					settleReady(t, w, shipped(t, w, o))
-				}
-				for _, input := range inputsIn(o) {
-					inputs++
-					if input["deliveries"] != nil && input["bindings"] == nil {
-						input.Set("bindings.db.serviceInstanceName", "db")
-					}
-					p := plan.New(firstRequest(app("shop"), input), time.Time{})
-					checker.Check(p, input.Struct(), engine.Options{})
-					faults = append(faults, p.Faults...)
-				}
+				inputs += len(inputsIn(o))
+				faults := faultsIn(t, checker, o)
 				if faults != nil {
 					t.Errorf("%s: %s in:\n%s", path, faults, yaml)
 				}
@@ -104,6 +89,27 @@ func TestYAMLInTheDocs(t *testing.T) {
 	if inputs == 0 {
 		t.Error("found no Services input to check")
 	}
+}
+
+func faultsIn(t *testing.T, checker *engine.Engine, o sim.Object) fault.List {
+	t.Helper()
+	var faults fault.List
+	if check := specChecks[o.Text("kind")]; check != nil {
+		check(wire.Get(o.Struct(), "spec"), &faults)
+	}
+	if o.Text("kind") == "ClusterInstanceClass" {
+		w := sim.New()
+		settleReady(t, w, shipped(t, w, o))
+	}
+	for _, input := range inputsIn(o) {
+		if input["deliveries"] != nil && input["bindings"] == nil {
+			input.Set("bindings.db.serviceInstanceName", "db")
+		}
+		p := plan.New(firstRequest(app("shop"), input), time.Time{})
+		checker.Check(p, input.Struct(), engine.Options{})
+		faults = append(faults, p.Faults...)
+	}
+	return faults
 }
 
 func inputsIn(o sim.Object) []sim.Object {

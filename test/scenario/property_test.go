@@ -244,33 +244,36 @@ func TestDegradedInputsLoseNothing(t *testing.T) {
 			settled := respond(t, f, best)
 			checkSafe(t, "nothing", best, settled, settled)
 
-			try := func(some ...degradation) {
-				req, what, mayBeFatal := proto.CloneOf(best), "", false
-				for _, d := range some {
-					d.apply(req)
-					what, mayBeFatal = what+"["+d.name+"]", mayBeFatal || d.mayBeFatal
-				}
-				rsp := respond(t, f, req)
-				if fatal := sim.Fatal(rsp); fatal != "" && !mayBeFatal {
-					t.Errorf("%s: waiting is never fatal: %s", what, fatal)
-				}
-				checkSafe(t, what, req, settled, rsp)
-				if again, _ := f.RunFunction(t.Context(), req); !proto.Equal(rsp, again) {
-					t.Errorf("%s: the same request gives another response:\n%s", what, cmp.Diff(rsp, again, protocmp.Transform()))
-				}
-				if t.Failed() {
-					t.FailNow()
-				}
-			}
 			all := degradations(best)
 			for _, d := range all {
-				try(d)
+				tryDegraded(t, f, best, settled, d)
 			}
 			random := rand.New(rand.NewPCG(2, 7))
 			for range 50 {
 				random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-				try(all[:min(len(all), 2+random.IntN(6))]...)
+				tryDegraded(t, f, best, settled, all[:min(len(all), 2+random.IntN(6))]...)
 			}
 		})
+	}
+}
+
+// tryDegraded applies some degradations to the request at its best, and checks the response.
+func tryDegraded(t *testing.T, f function, best *fnv1.RunFunctionRequest, settled *fnv1.RunFunctionResponse, some ...degradation) {
+	t.Helper()
+	req, what, mayBeFatal := proto.CloneOf(best), "", false
+	for _, d := range some {
+		d.apply(req)
+		what, mayBeFatal = what+"["+d.name+"]", mayBeFatal || d.mayBeFatal
+	}
+	rsp := respond(t, f, req)
+	if fatal := sim.Fatal(rsp); fatal != "" && !mayBeFatal {
+		t.Errorf("%s: waiting is never fatal: %s", what, fatal)
+	}
+	checkSafe(t, what, req, settled, rsp)
+	if again, _ := f.RunFunction(t.Context(), req); !proto.Equal(rsp, again) {
+		t.Errorf("%s: the same request gives another response:\n%s", what, cmp.Diff(rsp, again, protocmp.Transform()))
+	}
+	if t.Failed() {
+		t.FailNow()
 	}
 }

@@ -67,24 +67,29 @@ func TestSamplesKeepTheirSpec(t *testing.T) {
 				}
 				supplyInstances(t, w, xr, manifests)
 				settleReady(t, w, xr)
-
-				declared := map[string]sim.Object{}
-				for _, o := range xr.Composed() {
-					if o.Text("spec.managementPolicies[0]") == "*" {
-						declared[o.Map("spec.forProvider.manifest").Key()] = o.Map("spec.forProvider.manifest")
-					}
-				}
-				for _, want := range manifests {
-					if sectionOfKind[want.Text("kind")] == "" {
-						continue
-					}
-					want.Set("apiVersion", "services.cloud.sap.com/v1")
-					want.Set("metadata.namespace", cmp.Or(want.Text("metadata.namespace"), "shop"))
-					if diff := gocmp.Diff(want.Struct().AsMap(), withoutMarks(declared[want.Key()]).Struct().AsMap()); diff != "" {
-						t.Errorf("%s: -want, +got:\n%s", want.Key(), diff)
-					}
-				}
+				wantDeclared(t, xr, manifests)
 			})
+		}
+	}
+}
+
+// wantDeclared checks that the XR has an Object with each instance and binding, as it is.
+func wantDeclared(t *testing.T, xr *sim.XR, manifests []sim.Object) {
+	t.Helper()
+	declared := map[string]sim.Object{}
+	for _, o := range xr.Composed() {
+		if o.Text("spec.managementPolicies[0]") == "*" {
+			declared[o.Map("spec.forProvider.manifest").Key()] = o.Map("spec.forProvider.manifest")
+		}
+	}
+	for _, want := range manifests {
+		if sectionOfKind[want.Text("kind")] == "" {
+			continue
+		}
+		want.Set("apiVersion", "services.cloud.sap.com/v1")
+		want.Set("metadata.namespace", cmp.Or(want.Text("metadata.namespace"), "shop"))
+		if diff := gocmp.Diff(want.Struct().AsMap(), withoutMarks(declared[want.Key()]).Struct().AsMap()); diff != "" {
+			t.Errorf("%s: -want, +got:\n%s", want.Key(), diff)
 		}
 	}
 }

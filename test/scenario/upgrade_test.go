@@ -211,32 +211,36 @@ func (u upgrade) wantSameCalls() {
 
 func (u upgrade) wantSameEnd() {
 	for _, xr := range u.now.XRs {
-		want, got, uses := u.End[xr.Object.Key()], map[string]string{}, map[string][]string{}
-		if reason, message := xr.Why(); xr.Ready() != want.Ready || reason != want.Reason {
-			u.t.Errorf("%s: want ready=%t and %s, got ready=%t and %s: %s", xr.Object.Key(), want.Ready, want.Reason, xr.Ready(), reason, message)
-		}
-		for name, o := range xr.Composed() {
-			got[name] = o.Key()
-			if isUsage(o) {
-				ends := endsOf(u.now, o)
-				uses[ends.By] = append(uses[ends.By], ends.Of)
-				if want.Composed[name] == "" && u.bridgesOrphans(want, ends) {
-					delete(got, name)
-				}
-			}
-			if o.Get(deletionAttempt) != nil {
-				u.t.Errorf("%s still has a refused delete, which Crossplane would replay", o.Key())
-			}
-		}
-		// A Usage that others imply need not be made. One that existed is checked in each round.
-		for name, ends := range want.Usages {
-			if got[name] == "" && (u.isLocalOrphan(ends.By) || leadsTo(uses, ends.By, ends.Of)) {
-				got[name] = want.Composed[name]
+		u.wantSameEndOf(xr)
+	}
+}
+
+func (u upgrade) wantSameEndOf(xr *sim.XR) {
+	want, got, uses := u.End[xr.Object.Key()], map[string]string{}, map[string][]string{}
+	if reason, message := xr.Why(); xr.Ready() != want.Ready || reason != want.Reason {
+		u.t.Errorf("%s: want ready=%t and %s, got ready=%t and %s: %s", xr.Object.Key(), want.Ready, want.Reason, xr.Ready(), reason, message)
+	}
+	for name, o := range xr.Composed() {
+		got[name] = o.Key()
+		if isUsage(o) {
+			ends := endsOf(u.now, o)
+			uses[ends.By] = append(uses[ends.By], ends.Of)
+			if want.Composed[name] == "" && u.bridgesOrphans(want, ends) {
+				delete(got, name)
 			}
 		}
-		if diff := cmp.Diff(want.Composed, got, cmpopts.EquateEmpty()); diff != "" {
-			u.t.Errorf("what %s composes: -the release, +today:\n%s", xr.Object.Key(), diff)
+		if o.Get(deletionAttempt) != nil {
+			u.t.Errorf("%s still has a refused delete, which Crossplane would replay", o.Key())
 		}
+	}
+	// A Usage that others imply need not be made. One that existed is checked in each round.
+	for name, ends := range want.Usages {
+		if got[name] == "" && (u.isLocalOrphan(ends.By) || leadsTo(uses, ends.By, ends.Of)) {
+			got[name] = want.Composed[name]
+		}
+	}
+	if diff := cmp.Diff(want.Composed, got, cmpopts.EquateEmpty()); diff != "" {
+		u.t.Errorf("what %s composes: -the release, +today:\n%s", xr.Object.Key(), diff)
 	}
 }
 
