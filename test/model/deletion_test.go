@@ -73,19 +73,22 @@ func (p *play) judge(h holder) {
 
 func (p *play) judgeByInput(a *app, h holder, hs holders) {
 	s := p.scene
-	if e := p.namer(a, h.target); e != nil {
-		// An entry that falls back to a resource that it already has is taken at
-		// its word, or a fallback that is there to stay would block all deletion.
-		seen := p.target(a, e, s.asSeen)
-		if seen == h.target || !hs.have(seen, func(other holder) bool { return other.label() == e.label() }) {
-			p.fail("deletes what is named", "%s is deleted, but %s names it and is on", h.target, e.path())
-		}
+	if e := p.namer(a, h.target); e != nil && !p.fallsBackToItsOwn(s, a, e, hs) {
+		p.fail("deletes what is named", "%s is deleted, but %s names it and is on", h.target, e.path())
 	}
 	for i := range a.entries {
 		if e := &a.entries[i]; p.recognises(a, e, h) && (s.states(e, policy, "Orphan") || s.states(e, observeOnly, "true")) {
 			p.fail("deletes an orphan", "%s is deleted, but %s says Orphan or observeOnly", h.target, e.path())
 		}
 	}
+}
+
+// fallsBackToItsOwn reports whether, in a scene, the entry seems to name another
+// resource than it is meant to, and has that already. It is then taken at its word, or
+// a fallback that is there to stay would block all deletion.
+func (p *play) fallsBackToItsOwn(s *scene, a *app, e *entry, hs holders) bool {
+	seen := p.target(a, e, s.asSeen)
+	return seen != p.target(a, e, asMeant) && hs.have(seen, func(h holder) bool { return h.label() == e.label() })
 }
 
 // judgeReplacement holds an entry that names something else to what it had. An

@@ -22,6 +22,8 @@ type view struct {
 	context  *structpb.Struct
 	// unfetched is a requirement that has no answer yet.
 	unfetched string
+	// lost lists the values that it lacks, beyond those that the scene does.
+	lost map[int]loss
 }
 
 // probe checks the last reconcile for the property that taking knowledge away
@@ -36,7 +38,7 @@ func (p *play) probe(xr int) {
 		for _, name := range slices.Sorted(maps.Keys(observed.GetResources())) {
 			// To drop an observer, or to arm what is yet to be created, takes nothing away.
 			h, ok := p.asHolder(observed.GetResources()[name].GetResource().AsMap())
-			if !ok || !p.exists(h.target) || h.Deleting() {
+			if !ok || !p.exists(h.target) || h.Deleting() || p.misleads(xr, v, h.target) {
 				continue
 			}
 			// What the full request drops unarmed is let go, so to arm it is worse.
@@ -45,6 +47,32 @@ func (p *play) probe(xr int) {
 			}
 		}
 	}
+}
+
+// misleads reports whether the view makes the entry that names a target fall back to its own.
+func (p *play) misleads(xr int, v view, t target) bool {
+	s, a := p.scene.without(v.lost), &p.scene.apps[xr]
+	e := p.namer(a, t)
+	return e != nil && p.fallsBackToItsOwn(s, a, e, p.holders(xr))
+}
+
+func (s scene) without(lost map[int]loss) *scene {
+	all := map[int]loss{}
+	maps.Copy(all, s.lost)
+	maps.Copy(all, lost)
+	s.lost = all
+	return &s
+}
+
+// allIn loses each of the app's values that is read from one of the roots.
+func (a *app) allIn(roots ...root) map[int]loss {
+	lost := map[int]loss{}
+	for _, v := range a.values() {
+		if slices.Contains(roots, v.root) {
+			lost[v.variable] = absent
+		}
+	}
+	return lost
 }
 
 // A fate is how far a response takes a resource toward deletion.
@@ -106,8 +134,8 @@ func (p *play) lesserViews(xr int) []view {
 		return &fnv1.Resource{Resource: &structpb.Struct{Fields: fields}, ConnectionDetails: r.GetConnectionDetails()}
 	}
 	views := []view{
-		{lacks: "the context", observed: observed},
-		{lacks: "xr.status", observed: &fnv1.State{Composite: withoutStatus(observed.GetComposite()), Resources: observed.GetResources()}, context: whole},
+		{lacks: "the context", observed: observed, lost: a.allIn(environment, pipeline)},
+		{lacks: "xr.status", observed: &fnv1.State{Composite: withoutStatus(observed.GetComposite()), Resources: observed.GetResources()}, context: whole, lost: a.allIn(status)},
 	}
 
 	for _, v := range a.values() {
@@ -115,15 +143,14 @@ func (p *play) lesserViews(xr int) []view {
 			if v.form == nil || v.root == spec || !p.scene.present(*v) || l == hollowed && v.form.hollow == nil {
 				continue
 			}
-			s := *p.scene
-			s.lost = map[int]loss{v.variable: l}
-			maps.Copy(s.lost, p.scene.lost)
-			r, composite := s.render(a), sim.Object(observed.GetComposite().GetResource().AsMap())
+			lost := map[int]loss{v.variable: l}
+			r, composite := p.scene.without(lost).render(a), sim.Object(observed.GetComposite().GetResource().AsMap())
 			r.fill(composite)
 			views = append(views, view{
 				lacks:    fmt.Sprintf("%s%s.v%d", map[loss]string{hollowed: "the contents of "}[l], v.root, v.variable),
 				observed: &fnv1.State{Composite: &fnv1.Resource{Resource: composite.Struct()}, Resources: observed.GetResources()},
 				context:  r.context().Struct(),
+				lost:     lost,
 			})
 		}
 	}

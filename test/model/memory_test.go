@@ -100,6 +100,10 @@ func (p *play) forgetUses(m *memory, a *app, e *entry, user target, hs holders) 
 
 func (p *play) allowToStay(m *memory, a *app, e *entry, hs holders) {
 	s := p.scene
+	// An entry that returns while its Object is being deleted may stop that deletion.
+	if t := p.target(a, e, s.asSeen); (a.on(e) || !s.present(a.whens(e)...)) && hs.have(t, func(h holder) bool { return h.Deleting() && h.Text("kind") == "Object" }) {
+		m.mayStay[t] = true
+	}
 	if s.present(e.fields[policy], e.fields[observeOnly]) && e.fields[policy].is != "Orphan" && e.fields[observeOnly].is != "true" {
 		return
 	}

@@ -110,7 +110,7 @@ func (s *scene) asSeen(v value) string {
 	switch {
 	case s.present(v):
 		return v.is
-	case v.form == optional:
+	case v.form == optional || s.loss(v) == null:
 		return ""
 	default:
 		return v.fallback
