@@ -151,7 +151,7 @@ func (v *evaluation) instanceID(instance State) lifecycle.Fact[string] {
 	if id := instance.Service.ID(); id != "" && kube.UID(instance.Service.Live) == aim.UID {
 		return fact(id, min(aim.Cluster.Certainty, aim.Namespace.Certainty, aim.Name.Certainty))
 	}
-	for _, item := range v.Namesakes(lifecycle.Target{Kind: aim.Kind, Namespace: aim.Namespace.Value, Name: aim.Name.Value}) {
+	for _, item := range v.Namesakes(aim.Place()) {
 		if id := (btp.Service{Live: item.Live}).ID(); id != "" {
 			return fact(id, lifecycle.Guessed)
 		}

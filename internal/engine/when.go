@@ -101,12 +101,11 @@ func (v *evaluation) aimWhileOff(fields *structpb.Value) lifecycle.Aim {
 	case document.Mappings:
 		in := leniently[v1beta1.Mapping](v, fields, v.d.Path)
 		in.Namespace, _ = v.namespace(in.Namespace)
-		known := v.mappingFacts(in)
-		if parent, has := v.parent(); has && parent.Off && known.Database.Value == "" && !parent.intent.Aim.Unplaced() {
+		if parent, has := v.parent(); has && parent.Off && !parent.intent.Aim.Unplaced() && v.Namesakes(parent.intent.Aim.Place()) == nil {
 			// The XR has no such database, and so no mapping of it.
 			return lifecycle.Aim{}
 		}
-		return known.Aim(in, hana.IDs{})
+		return v.mappingFacts(in).Aim(in, hana.IDs{})
 	case document.Deliveries:
 		return v.copyAim(leniently[v1beta1.Delivery](v, fields, v.d.Path)).InUnknownCluster()
 	case document.Bindings:

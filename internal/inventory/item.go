@@ -82,10 +82,13 @@ func TargetOf(connection object.Config, r kube.Ref) lifecycle.Target {
 }
 
 // InstanceOf returns the instance that a ServiceBinding binds. It has no Kind if
-// that is not known, or if the binding is blocked, and so has nothing in BTP.
+// the binding is blocked, and so has nothing in BTP.
 func InstanceOf(connection object.Config, binding *structpb.Struct) lifecycle.Target {
 	name := wire.String(binding, "spec", "serviceInstanceName")
-	if name == "" || kube.ConditionOf(binding, "Succeeded").Reason == "Blocked" && wire.String(binding, "status", "bindingID") == "" {
+	switch {
+	case name == "":
+		return lifecycle.AnyInstance
+	case kube.ConditionOf(binding, "Succeeded").Reason == "Blocked" && wire.String(binding, "status", "bindingID") == "":
 		return lifecycle.Target{}
 	}
 	namespace := cmp.Or(wire.String(binding, "spec", "serviceInstanceNamespace"), kube.RefOf(binding).Namespace)

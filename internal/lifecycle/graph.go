@@ -48,6 +48,19 @@ func (g graph) below(uses []Use) map[string]bool {
 	return reached
 }
 
+// withoutCircles returns the Uses but for those by which something that is used in a
+// firm Use would in turn use its user.
+func withoutCircles(uses, firm []Use) []Use {
+	if len(firm) == 0 {
+		return uses
+	}
+	g, used := graphOf(slices.Concat(uses, firm)), map[string]bool{}
+	for _, use := range firm {
+		used[use.Of] = true
+	}
+	return slices.DeleteFunc(slices.Clone(uses), func(use Use) bool { return used[use.By] && g.leads(use.Of, use.By) })
+}
+
 // Essential returns the Uses that no chain of the others implies. If c uses b and
 // b uses a, then a outlives c without a Usage between the two.
 func Essential(uses []Use) []Use {

@@ -70,6 +70,11 @@ func (a Aim) Unplaced() bool {
 	return a.Kind != "" && min(a.Namespace.Certainty, a.Name.Certainty) != Sure
 }
 
+// Place is that of the Target which the Aim seems to be.
+func (a Aim) Place() Target {
+	return Target{Kind: a.Kind, Namespace: a.Namespace.Value, Name: a.Name.Value}
+}
+
 // InUnknownCluster returns the Aim of an entry that has not reached its cluster.
 func (a Aim) InUnknownCluster() Aim {
 	a.Cluster = Fact[string]{}

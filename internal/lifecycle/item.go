@@ -20,6 +20,9 @@ type Target struct {
 	UID string `json:"uid,omitempty"`
 }
 
+// AnyInstance is what a binding may bind while it has not been read.
+var AnyInstance = Target{Kind: KindInstance}
+
 // Place returns what is equal for namesakes in all clusters.
 func (t Target) Place() Target { return Target{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name} }
 

@@ -148,17 +148,8 @@ func (c *candidate) usedOrphan() bool {
 // spec does. A resource outlives its Usages by a round: they would refuse its delete.
 func (c *candidate) used() bool {
 	var used bool
-	if c.User, used = c.users[c.item.Key]; used || !c.item.Armed {
-		return used
-	}
-	// After a hand-over, a Usage may still name the Object that had the target before.
-	for _, other := range c.services[c.item.Target.Place()] {
-		if user, used := c.users[other.Key]; used && !other.Manages && other.Target.UID == c.item.Target.UID {
-			c.User = user
-			return true
-		}
-	}
-	return false
+	c.User, used = c.users[c.item.Key]
+	return used
 }
 
 // bound is true of an armed instance that a binding or an entry still refers to.
@@ -167,7 +158,7 @@ func (c *candidate) bound() bool {
 	if !c.item.Armed {
 		return false
 	}
-	for _, ref := range c.references[c.item.Target.Place()] {
+	for _, ref := range slices.Concat(c.references[c.item.Target.Place()], c.references[Target{Kind: c.item.Target.Kind}]) {
 		if c.leadsTo(ref.instance, c.item) {
 			c.User = ref.by
 			return true

@@ -178,14 +178,13 @@ func casesInUse() map[string]rowCase {
 			having(instance("db", as(Helper, "ProviderConfig")), instance("logs", func(i *Item) { i.Needs = []string{"db"} })),
 			Decision{Row: Used, Action: Keep, User: "logs"},
 		},
-		"ThroughTheObjectThatLetGo": {
-			"A Usage of the Object that had the target before counts for the one that has it now.",
-			having(instance("db"), instance("old", observer, func(i *Item) { i.Target = inShop("db") }), usage("app", "old")),
-			Decision{Row: Used, Action: Keep, User: "app"},
-		},
 		"ByABinding": {
 			"The operator cannot delete an instance that has a binding.",
 			having(instance("db"), instance("app", bindingOf("db"), anchored)), Decision{Row: Bound, Action: Keep, User: "app"},
+		},
+		"ByAnUnreadBinding": {
+			"A binding that has not been read may bind any instance.",
+			having(instance("db"), instance("app", observer, func(i *Item) { i.Binds = AnyInstance })), Decision{Row: Bound, Action: Keep, User: "app"},
 		},
 		"ByAnEntry": {
 			"An instance that an entry refers to by name is still named by the input.",

@@ -85,8 +85,9 @@ func (v *view) planUses() {
 		}
 	}
 
-	v.wantedBy, v.kept = make(map[Use]string, len(v.Uses)), graph{}
-	for _, use := range v.Uses {
+	bonds := slices.DeleteFunc(slices.Clone(undeclared), func(use Use) bool { return !v.isBond(use) })
+	v.wantedBy, v.kept = make(map[Use]string, len(v.Uses)), graphOf(slices.Concat(bonds, v.EarlierUses))
+	for _, use := range withoutCircles(v.Uses, bonds) {
 		if !v.orphaned(use.By) {
 			v.want(use)
 			v.wantBeyond(use, ofOrphans)
@@ -94,12 +95,30 @@ func (v *view) planUses() {
 	}
 	for _, use := range undeclared {
 		v.wantBeyond(use, ofOrphans)
-	}
-	for _, use := range v.EarlierUses {
-		v.kept.add(use)
+		v.wantOfSuccessor(use)
 	}
 	v.wantChecks()
 	v.belowUndeclared = graphOf(v.existing).below(undeclared)
+}
+
+// isBond reports whether a Use is that of an instance by its binding. That order
+// holds whatever the input says: the operator deletes no instance that has a binding.
+func (v *view) isBond(use Use) bool {
+	by, of := v.byKey[use.By], v.byKey[use.Of]
+	return by != nil && of != nil && by.Binds.Kind != "" && by.Binds.Place() == of.Target.Place()
+}
+
+// wantOfSuccessor makes a user that is held use the Object to which its target is handed over.
+func (v *view) wantOfSuccessor(use Use) {
+	of := v.byKey[use.Of]
+	if of == nil || of.Target.UID == "" || v.byKey[use.By] == nil {
+		return
+	}
+	for _, next := range v.services[of.Target.Place()] {
+		if next != of && next.Target.UID == of.Target.UID && v.Declared[next.Name] && !v.kept.leads(next.Key, use.By) {
+			v.want(Use{By: use.By, Of: next.Key, Entry: use.Entry})
+		}
+	}
 }
 
 // undeclared reports whether the user of a Usage is held, retiring or terminating.

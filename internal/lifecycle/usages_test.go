@@ -74,6 +74,16 @@ func TestNewUses(t *testing.T) {
 			"A local orphan gets no Usage, so its user uses what it does.",
 			active("app", "db").with(instance("hdi", anchored)).wanting(use("app", "hdi"), use("hdi", "db")), []Use{use("app", "hdi"), use("app", "db")},
 		},
+		"HandOver": {
+			"A held user gets a Usage of the Object that takes its target over.",
+			having(instance("app"), instance("db"), instance("main", observer, func(i *Item) { i.Target = inShop("db") }), usage("app", "db")).
+				meaning(entry("app", held), entry("main", naming("db"), managing("main", "uid-of-db"))),
+			[]Use{use("app", "main")},
+		},
+		"AgainstABinding": {
+			"An instance cannot go before a binding that is held to it, whatever the input says.",
+			active("db").with(instance("app", bindingOf("db")), usage("app", "db")).meaning(entry("app", held)).wanting(use("db", "app")), nil,
+		},
 		"StaleLabel": {"An in-use label without a known Usage is checked.", having(instance("db", inUse)), []Use{use("", "db")}},
 		"CheckedLabel": {
 			"It is checked only once, or the XR would never rest.",

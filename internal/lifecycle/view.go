@@ -95,8 +95,7 @@ func (v *view) addIntent(intent *Intent) {
 	case aim.Kind == "" || intent.off() && intent.Policy == Surely(MayDelete):
 		// It means nothing that is to stay.
 	case !aim.Unplaced():
-		place := Target{Kind: aim.Kind, Namespace: aim.Namespace.Value, Name: aim.Name.Value}
-		v.byPlace[place] = append(v.byPlace[place], intent)
+		v.byPlace[aim.Place()] = append(v.byPlace[aim.Place()], intent)
 	default:
 		v.unplaced[aim.Kind] = append(v.unplaced[aim.Kind], intent)
 	}

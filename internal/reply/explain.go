@@ -34,7 +34,7 @@ func (r *rendering) waitsFor(item *inventory.Item, d lifecycle.Decision) *reason
 			return retiring("stays until %s no longer uses it", r.nameOf(d.User))
 		}
 	case lifecycle.Bound:
-		return retiring("stays while %s refers to it. Once that is removed it is deleted, with its data: to keep it, restore its entry", r.nameOf(d.User))
+		return retiring("stays while %s may refer to it. Once that is removed it is deleted, with its data: to keep it, restore its entry", r.nameOf(d.User))
 	case lifecycle.UsedByOthers:
 		return retiring("stays until %s no longer uses it", cmp.Or(d.User, "what has a Usage of "+item.Ref.String()))
 	case lifecycle.Retiring:
