@@ -108,6 +108,7 @@ func (m *watchedMap) Contains(key ref.Val) ref.Val {
 func (m *watchedMap) Size() ref.Val               { return m.allKeys().Size() }
 func (m *watchedMap) Iterator() traits.Iterator   { return m.allKeys().Iterator() }
 func (m *watchedMap) Equal(other ref.Val) ref.Val { return m.allKeys().Equal(other) }
+func (m *watchedMap) IsZeroValue() bool           { return m.Size() == types.IntZero }
 
 func (m *watchedMap) ConvertToNative(t reflect.Type) (any, error) {
 	return m.allKeys().ConvertToNative(t)
@@ -128,6 +129,18 @@ type watchedList struct {
 	traits.Lister
 	watcher
 	plain traits.Lister
+}
+
+func (l *watchedList) IsZeroValue() bool { return length(l.plain) == 0 }
+
+// nonEmpty passes on the operand of first() and last(), which miss in an empty list.
+const nonEmpty = "@nonEmpty"
+
+func missIfEmpty(v ref.Val) ref.Val {
+	if l, watched := v.(*watchedList); watched && l.IsZeroValue() {
+		l.child("0").miss()
+	}
+	return v
 }
 
 // indexed passes on the operand of a[i]. CEL finds an index out of range by the

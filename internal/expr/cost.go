@@ -34,7 +34,7 @@ const bytesPerUnit = 16
 var free = []string{
 	operators.Conditional, operators.LogicalAnd, operators.LogicalOr, operators.LogicalNot, operators.NotStrictlyFalse,
 	operators.Index, operators.OptIndex, operators.OptSelect,
-	overloads.Size, overloads.TypeConvertDyn, overloads.TypeConvertType, "or", "orValue", "hasValue", ordered, indexed,
+	overloads.Size, overloads.TypeConvertDyn, overloads.TypeConvertType, "or", "orValue", "hasValue", ordered, indexed, nonEmpty,
 }
 
 var searches = []string{"indexOf", "lastIndexOf", overloads.Matches}
@@ -69,13 +69,23 @@ func (in *instrumenter) visit(e ast.Expr) {
 		}
 	case ast.CallKind:
 		call := e.AsCall()
-		if in.watched && (call.FunctionName() == operators.Index || call.FunctionName() == operators.OptIndex) {
-			in.through(indexed, call.Args()[0])
+		if in.watched {
+			in.watchPositions(call)
 		}
 		if !slices.Contains(free, call.FunctionName()) {
 			in.weighOperands(call)
 		}
 	default:
+	}
+}
+
+// watchPositions makes a lookup in a list that misses leave a trace.
+func (in *instrumenter) watchPositions(call ast.CallExpr) {
+	switch name := call.FunctionName(); {
+	case name == operators.Index || name == operators.OptIndex:
+		in.through(indexed, call.Args()[0])
+	case call.IsMemberFunction() && (name == "first" || name == "last"):
+		in.through(nonEmpty, call.Target())
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
@@ -13,6 +15,7 @@ func halfThere(t *testing.T, faults *fault.List) *Scope {
 	s := newScope(t, faults)
 	s.Variables[Context] = wire.Value(object{
 		"flags": object{"off": false}, "teams": []any{object{"db": true}, object{}}, "zones": []string{"a"}, "text": "true", "null": nil,
+		"none": []any{}, "texts": []string{"true"}, "empty": object{},
 	})
 	return s
 }
@@ -30,6 +33,7 @@ func TestCertainty(t *testing.T) {
 		"context.zones.exists(z, z == 'b')":              "sure",
 		"'b' in context.zones || context.zones != ['b']": "sure",
 		"size(context.zones) == 1.0":                     "sure",
+		"context.zones.first().value()":                  "sure",
 		"xr.spec.off ? environment.plan : 'free'":        "sure",
 		"xr.spec.?no.orValue(context.flags)":             "sure",
 		"size(xr.spec.tags) == '3' || has(xr.spec.n.a)":  "sure",
@@ -43,29 +47,34 @@ func TestCertainty(t *testing.T) {
 		"int(environment.?n.orValue(''))": "missing environment.n",
 		"'' }}${{ environment.?plan":      "missing environment.plan",
 
-		"xr.?status.id.orValue('')":                    "guessed xr.status",
-		"xr.exists(key, key == 'status')":              "guessed xr.status",
-		"has(context.flags.no)":                        "guessed context.flags.no",
-		"'no' in context.flags":                        "guessed context.flags.no",
-		"context.flags[?xr.spec.id].orValue(true)":     "guessed context.flags.007",
-		"size(environment) > 0":                        "guessed environment",
-		"size(context.flags) > 1":                      "guessed context.flags",
-		"context.flags.exists(key, key == 'db')":       "guessed context.flags",
-		"context.flags == {'on': true}":                "guessed context.flags",
-		"{'on': true} != context.flags":                "guessed context.flags.on",
-		"'' }}${{ context.flags":                       "guessed context.flags",
-		"has(context.teams[1].db)":                     "guessed context.teams.db",
-		"context.teams.all(team, has(team.db))":        "guessed context.teams.db",
-		"(context.teams + []).all(team, has(team.db))": "guessed context.teams.db",
-		"{'a': 1} in context.teams":                    "guessed context.teams.a",
-		"context.zones[?1].orValue('')":                "guessed context.zones.1",
-		"context.?zones[1].orValue('')":                "guessed context.zones.1",
-		"context['null']":                              "guessed context.null",
-		"has(context.text.db)":                         "guessed context.text.db",
-		"context.?text.db.orValue(false)":              "guessed context.text.db",
-		"context.text == true":                         "guessed context.text",
-		"context.flags.off != 'false'":                 "guessed context.flags.off",
-		"context.text in [true]":                       "guessed context.text",
+		"xr.?status.id.orValue('')":                         "guessed xr.status",
+		"xr.exists(key, key == 'status')":                   "guessed xr.status",
+		"has(context.flags.no)":                             "guessed context.flags.no",
+		"'no' in context.flags":                             "guessed context.flags.no",
+		"context.flags[?xr.spec.id].orValue(true)":          "guessed context.flags.007",
+		"size(environment) > 0":                             "guessed environment",
+		"size(context.flags) > 1":                           "guessed context.flags",
+		"context.flags.exists(key, key == 'db')":            "guessed context.flags",
+		"context.flags == {'on': true}":                     "guessed context.flags",
+		"{'on': true} != context.flags":                     "guessed context.flags.on",
+		"'' }}${{ context.flags":                            "guessed context.flags",
+		"has(context.teams[1].db)":                          "guessed context.teams.db",
+		"context.teams.all(team, has(team.db))":             "guessed context.teams.db",
+		"(context.teams + []).all(team, has(team.db))":      "guessed context.teams.db",
+		"{'a': 1} in context.teams":                         "guessed context.teams.a",
+		"context.zones[?1].orValue('')":                     "guessed context.zones.1",
+		"context.?zones[1].orValue('')":                     "guessed context.zones.1",
+		"context['null']":                                   "guessed context.null",
+		"has(context.text.db)":                              "guessed context.text.db",
+		"context.?text.db.orValue(false)":                   "guessed context.text.db",
+		"context.text == true":                              "guessed context.text",
+		"context.flags.off != 'false'":                      "guessed context.flags.off",
+		"context.texts == [true]":                           "guessed context.texts",
+		"context.?text == optional.of(true)":                "guessed context.text",
+		"context.none.first().orValue(false)":               "guessed context.none.0",
+		"context.none.last().hasValue()":                    "guessed context.none.0",
+		"optional.ofNonZeroValue(context.empty).hasValue()": "guessed context.empty",
+		"context.text in [true]":                            "guessed context.text",
 	} {
 		var faults fault.List
 		_, gaps := evaluate(halfThere(t, &faults), "${{ "+source+" }}")
@@ -78,6 +87,29 @@ func TestCertainty(t *testing.T) {
 		}
 		if got != want || faults != nil {
 			t.Errorf("%s: want %s, got %s and the faults: %s", source, want, got, faults)
+		}
+	}
+}
+
+// To watch a value must not change what an expression makes of it.
+func TestWatchedValuesGiveTheSameResults(t *testing.T) {
+	s := newScope(t, nil)
+	values := []any{object{}, object{"a": 1}, []any{}, []any{"a", "b"}, []any{object{"a": 1}}, []any{[]any{}}, "", "a", 0, true, nil}
+	for _, source := range []string{
+		"$", "[$]", "{'k': $}", "size($)", "$ == $", "$ == []", "[] == $", "$ == {}", "{'a': 1} == $", "$ in [$]", "'a' in $", "$ + $", "$[0]", "$[?0]", "$[0][?0]",
+		"$.?a", "has($.a)", "$.first()", "$.last()", "$.join()", "$.map(x, x)", "$.all(x, x != 'a')", "type($) == list", "type($) == map", "string($)",
+		"optional.ofNonZeroValue($).orValue('zero')", "optional.unwrap([optional.of($)])", "'%s'.format([$])", "'%s'.format($)", "dyn($)", "'' }}${{ $",
+	} {
+		for _, value := range values {
+			results := map[string]any{}
+			for _, at := range []string{"xr.spec.v", "environment.v"} {
+				s = s.compiler.NewScope(new(fault.List))
+				s.Variables[XR], s.Variables[Environment] = wire.Value(object{"spec": object{"v": value}}), wire.Value(object{"v": value})
+				results[at], _ = evaluate(s, "${{ "+strings.NewReplacer("${{", "${{", "$", at).Replace(source)+" }}")
+			}
+			if diff := cmp.Diff(results["xr.spec.v"], results["environment.v"]); diff != "" {
+				t.Errorf("%s of %#v: -plain, +watched:\n%s", source, value, diff)
+			}
 		}
 	}
 }

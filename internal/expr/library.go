@@ -27,6 +27,7 @@ func library() []cel.EnvOption {
 		ext.Encoders(),
 		cel.Function(ordered, cel.Overload(ordered, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(sortedKeys))),
 		cel.Function(indexed, cel.Overload(indexed, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(asPositions))),
+		cel.Function(nonEmpty, cel.Overload(nonEmpty, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(missIfEmpty))),
 		identity(weighed),
 		identity(searched),
 		identity(pattern),

@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -60,8 +62,27 @@ func strictlyIn(a, b ref.Val) ref.Val {
 	return found
 }
 
+// alike reports whether two values have the same type, as have all their parts that
+// stand at the same position or key.
 func alike(a, b ref.Val) bool {
-	return a.Type() == b.Type() || a == types.NullValue || b == types.NullValue || isNumber(a) && isNumber(b)
+	if a.Type() != b.Type() {
+		return a == types.NullValue || b == types.NullValue || isNumber(a) && isNumber(b)
+	}
+	switch a := unwatched(a).(type) {
+	case traits.Lister:
+		left, right := items(a), items(unwatched(b).(traits.Lister))
+		common := min(len(left), len(right))
+		return slices.EqualFunc(left[:common], right[:common], alike)
+	case traits.Mapper:
+		return !slices.ContainsFunc(items(a), func(key ref.Val) bool {
+			other, found := unwatched(b).(traits.Mapper).Find(key)
+			return found && !alike(a.Get(key), other)
+		})
+	case *types.Optional:
+		other := b.(*types.Optional)
+		return !a.HasValue() || !other.HasValue() || alike(a.GetValue(), other.GetValue())
+	}
+	return true
 }
 
 func isNumber(v ref.Val) bool {
