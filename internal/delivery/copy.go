@@ -3,6 +3,7 @@ package delivery
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -71,6 +72,8 @@ func (d *delivery) spread(selector *metav1.LabelSelector, m kube.Manifest, path 
 		// copy, even while the source is missing.
 		d.e.Aim(lifecycle.Aim{})
 	}
+	// A selector that has lost a label matches more clusters, so a guess adds none.
+	closed := d.Aim.Cluster.Certainty != lifecycle.Sure && hasCopy(d.e)
 	reached := map[string]bool{}
 	for _, body := range registered {
 		part, current := d.e.Part(kube.RefOf(body).Name), false
@@ -78,6 +81,8 @@ func (d *delivery) spread(selector *metav1.LabelSelector, m kube.Manifest, path 
 		c, problem := d.reach(body, m.Ref(), path)
 		switch {
 		case problem != nil:
+		case closed && !hasCopy(part):
+			problem = part.Guess()
 		case reached[c.ID()]:
 			// Two KymaClusters register one connection.
 			part.Aim(lifecycle.Aim{})
@@ -94,6 +99,10 @@ func (d *delivery) spread(selector *metav1.LabelSelector, m kube.Manifest, path 
 		}
 	}
 	return nil
+}
+
+func hasCopy(e *plan.Entry) bool {
+	return slices.ContainsFunc(e.Own(), func(item *inventory.Item) bool { return item.Role == lifecycle.Copy })
 }
 
 func (d *delivery) reach(kymaCluster *structpb.Struct, target kube.Ref, path *field.Path) (cluster.Cluster, *reason.Problem) {
@@ -161,6 +170,9 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 	switch target := m.Ref(); {
 	case d.data == nil:
 		return slot.Hold(nil)
+	case d.KeysGuess != nil && d.addsAKeyTo(d.e.Observed(slot.Name())):
+		// Without keys, all are delivered. A missing value must not hand out a password.
+		return slot.Hold(d.KeysGuess)
 	case target.Kind == "Secret" && !c.Local() && !d.in.AllowPlaintext:
 		return slot.Hold(reason.Problemf(reason.PlaintextNotAllowed, "%s would go to another cluster through an Object, which shows its data: bind in that namespace and name whole keys, or set allowPlaintext: true", target))
 	}
@@ -168,6 +180,12 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 		m.Type = was // Kubernetes does not let it change.
 	}
 	return slot.Manage(c, cluster.Managed{Manifest: m, Gate: d.Waiting, IfTaken: "deliver under another name, or delete it"})
+}
+
+func (d *delivery) addsAKeyTo(existing *inventory.Item) bool {
+	return existing != nil && slices.ContainsFunc(d.data.Keys(), func(key string) bool {
+		return wire.Get(existing.Declared, "data", key) == nil && wire.Get(existing.Declared, "binaryData", key) == nil
+	})
 }
 
 // updating reports whether new content is on its way to a copy that was fine.

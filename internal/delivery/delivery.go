@@ -32,6 +32,8 @@ type Request struct {
 	// Aim is the Secret or the ConfigMap that the entry names, if any. Of its cluster,
 	// only the certainty is known.
 	Aim lifecycle.Aim
+	// KeysGuess, if set, is why it is a guess which keys are delivered.
+	KeysGuess *reason.Problem
 	// Uses are the resources that must outlive whatever receives the delivery.
 	Uses []usage.End
 

@@ -31,10 +31,11 @@ func (v *evaluation) delivery() State {
 		},
 		Occupant:     func(c cluster.Cluster, target kube.Ref) string { return v.occupants[c.ID()+target.Key()].name },
 		Aim:          v.copyAim(in),
+		KeysGuess:    notFound(cmp.Or(v.gaps.Guess(v.d.Path.Child("keys")), v.gaps.Guess(v.d.Path.Child("sourceKeys")))),
 		Admit:        v.options.Admit,
 		PollInterval: poll,
 	}
-	r.Hold = v.hold()
+	r.Hold = v.holdIfIncomplete()
 	copies, ready := delivery.Deliver(v.e, in, r)
 	return State{Ready: ready, Holders: copies}
 }
