@@ -100,9 +100,17 @@ func (p *play) forgetUses(m *memory, a *app, e *entry, user target, hs holders) 
 
 func (p *play) allowToStay(m *memory, a *app, e *entry, hs holders) {
 	s := p.scene
-	// An entry that returns while its Object is being deleted may stop that deletion.
-	if t := p.target(a, e, s.asSeen); (a.on(e) || !s.present(a.whens(e)...)) && hs.have(t, func(h holder) bool { return h.Deleting() && h.Text("kind") == "Object" }) {
-		m.mayStay[t] = true
+	t := p.target(a, e, s.asSeen)
+	for _, h := range hs {
+		// An entry that returns while its Object is being deleted may stop that deletion.
+		returns := h.Deleting() && h.Text("kind") == "Object" && h.Text(sim.ResourceName) == e.label() && (a.on(e) || !s.present(a.whens(e)...))
+		// A guess does not arm the new Object to which a resource is handed over.
+		handedOver := h.target == t && h.connection() != a.connection(e).is && !s.sure(append(a.whens(e), e.fields[policy], e.fields[observeOnly])...)
+		// A mapping that is off cannot learn the ID of a database that has none yet.
+		unnamed := e.kind == mapping && h.target.cluster == nil && t == target{} && e.fields[policy].is == "Orphan" && !a.on(e)
+		if returns || handedOver || unnamed {
+			m.mayStay[h.target] = true
+		}
 	}
 	if s.present(e.fields[policy], e.fields[observeOnly]) && e.fields[policy].is != "Orphan" && e.fields[observeOnly].is != "true" {
 		return
