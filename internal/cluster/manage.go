@@ -95,7 +95,7 @@ func (s Slot) manageLocal(m Managed) Outcome {
 	}
 	out := Outcome{Composed: new(s.e.Declare(s.name, manifest)), Declared: true, Reading: Reading{Live: s.Live(), Problem: guess}}
 	s.e.Reach(s.name, true)
-	if !s.e.Applied(s.name) || (manifest.Metadata.OwnerReferences == nil) != (stored.AnchorsOf(existing) == nil) {
+	if !s.e.Applied(s.name) || deletes != (stored.AnchorsOf(existing) == nil) {
 		out.Problem = cmp.Or(guess, applying(target))
 	}
 	if m.Secret != "" {
@@ -143,7 +143,9 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 			return s.Hold(problem)
 		}
 	default:
-		refusal = remoteVacancy(o, m, own)
+		if refusal = remoteVacancy(o, m, own); refusal == nil && m.HasStatus {
+			refusal = s.stillDeleting(own, target)
+		}
 	}
 
 	deletes, guess := s.deletes(o.Live != nil)

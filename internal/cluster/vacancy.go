@@ -58,6 +58,26 @@ func remoteVacancy(o object.Object, m Managed, own ownership) *reason.Problem {
 	case o.Synced.Failed():
 		return o.Failure()
 	}
+	return checking(target)
+}
+
+// stillDeleting is the Problem of an Object that was dropped under another key, and
+// has not yet seen its target go. It would delete a new one of that name too.
+func (s Slot) stillDeleting(own ownership, target kube.Ref) *reason.Problem {
+	kind := object.Kind(s.e.XR.Namespaced()).At(s.e.XR.Namespace, "")
+	objects, fetched := s.e.RequireAll(kind, managerLabels(own.id, target))
+	if !fetched {
+		return checking(target)
+	}
+	for _, body := range objects {
+		if o := object.Parse(body); kube.Deleting(body) && o.Manages() && o.Deletes() {
+			return terminating(target)
+		}
+	}
+	return nil
+}
+
+func checking(target kube.Ref) *reason.Problem {
 	return reason.Problemf(reason.Provisioning, "checks that %s is not someone else's before creating it", target)
 }
 
@@ -82,5 +102,5 @@ func (s Slot) secretVacancy(c Cluster, m Managed, own ownership) *reason.Problem
 	case o.Synced.Current && o.Synced.True() && o.Ready:
 		return nil
 	}
-	return reason.Problemf(reason.Provisioning, "checks that %s is not someone else's before creating it", target)
+	return checking(target)
 }

@@ -97,11 +97,11 @@ func (v *evaluation) cluster() (cluster.Cluster, *reason.Problem) {
 		if c := instance.Service.Cluster; c != nil {
 			return *c, nil
 		}
-		return cluster.Cluster{}, v.held()
+		return cluster.Cluster{}, v.whyHeld()
 	}
 	spec, known := v.clusterSpec()
 	if !known || v.gaps.IsUnknown(v.d.Path.Child("cluster")) {
-		return cluster.Cluster{}, v.held()
+		return cluster.Cluster{}, v.whyHeld()
 	}
 	c, problem := v.connect(v.e, spec)
 	return c.PolledEvery(v.defaults.PollInterval), problem

@@ -31,8 +31,8 @@ type evaluation struct {
 	guess *expr.Gap
 	// blocked is the first reason, other than a Gap, for which the entry is held.
 	blocked *reason.Problem
-	// gated is true if an instance that the entry names, and that is no entry, is not ready.
-	gated bool
+	// waitsForForeignInstance is true while an instance that is no entry is not ready.
+	waitsForForeignInstance bool
 	// connecting guards against a cluster whose expression reads cluster.id.
 	connecting bool
 	// connection is the entry's cluster field, which is evaluated only once.
@@ -47,6 +47,7 @@ func (r *run) evaluation(d *document.Entry) *evaluation {
 }
 
 func (v *evaluation) evaluate() State {
+	defer v.noteUnsureReference()
 	if v.off() {
 		return v.leaveOut()
 	}
@@ -68,7 +69,7 @@ func (v *evaluation) evaluate() State {
 // finish calls the entry done, unless it waits for another: what it uses is then
 // not known in full.
 func (v *evaluation) finish() {
-	if v.waiting() == nil && !v.gated {
+	if v.waiting() == nil && !v.waitsForForeignInstance {
 		v.e.Finish()
 	}
 }
@@ -104,6 +105,9 @@ func (v *evaluation) available(use expr.Use) bool {
 	}
 	name, readsEntry := document.Referent(use.Ref)
 	if !readsEntry {
+		if gap := v.ownStatusGuess(use.Ref); gap != nil {
+			v.gaps.AddGuess(use.Path, *gap)
+		}
 		return v.scope.Variables[use.Ref[0]] != nil
 	}
 	state := v.states[name]
@@ -129,7 +133,7 @@ func (v *evaluation) needsEntryThatIsOff(other State, path *field.Path, what str
 		v.Faults.Add(path, "%s, which when leaves out: give this entry the same when", what)
 		return
 	}
-	v.blocked = cmp.Or(v.blocked, notFound(gap), v.held())
+	v.blocked = cmp.Or(v.blocked, notFound(gap), v.whyHeld())
 }
 
 // decode evaluates the entry's fields, as far as they can be.
@@ -178,19 +182,19 @@ func (v *evaluation) waiting() *reason.Problem {
 	return reason.Problemf(reason.Waiting, "waits for %s", reason.List(names, listed))
 }
 
-// hold says why the entry's spec is not known in full, or returns nil.
-func (v *evaluation) hold() *reason.Problem {
+// holdIfIncomplete says why the entry's spec is not known in full, or returns nil.
+func (v *evaluation) holdIfIncomplete() *reason.Problem {
 	if v.options.Hold != nil {
 		return v.options.Hold
 	}
 	if v.gaps.Unknown == nil && v.Faults == nil && v.blocked == nil {
 		return nil
 	}
-	return v.held()
+	return v.whyHeld()
 }
 
-// held explains an entry that is known to be held.
-func (v *evaluation) held() *reason.Problem {
+// whyHeld explains an entry that is known to be held.
+func (v *evaluation) whyHeld() *reason.Problem {
 	if len(v.gaps.Missing) > 0 {
 		return notFound(&v.gaps.Missing[0])
 	}

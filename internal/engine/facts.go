@@ -5,10 +5,12 @@ import (
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/btp"
+	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/hana"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // This file works out how sure an entry's when, target and policy are.
@@ -24,7 +26,7 @@ func (v *evaluation) certainty(fields ...string) (lifecycle.Certainty, *expr.Gap
 	for _, name := range fields {
 		path := v.d.Path.Child(name)
 		if v.gaps.IsUnknown(path) {
-			v.e.Intent.Missing = cmp.Or(v.e.Intent.Missing, v.held().Message)
+			v.e.Intent.Missing = cmp.Or(v.e.Intent.Missing, v.whyHeld().Message)
 			certainty = lifecycle.Unknown
 		} else if gap := v.gaps.Guess(path); gap != nil {
 			v.e.Intent.Missing = cmp.Or(v.e.Intent.Missing, gap.String())
@@ -34,8 +36,9 @@ func (v *evaluation) certainty(fields ...string) (lifecycle.Certainty, *expr.Gap
 	return certainty, guess
 }
 
-// placing is certainty for the fields that say whether the entry is on, and what it names.
-func (v *evaluation) placing(fields ...string) lifecycle.Certainty {
+// targetCertainty is certainty for the fields that say whether the entry is on, and what
+// it names. It also remembers the first guess among them, for messages.
+func (v *evaluation) targetCertainty(fields ...string) lifecycle.Certainty {
 	certainty, guess := v.certainty(fields...)
 	v.guess = cmp.Or(v.guess, guess)
 	return certainty
@@ -73,13 +76,13 @@ func (v *evaluation) policy(deletion v1beta1.DeletionPolicy, observeOnly bool) l
 // serviceAim returns the instance or the binding that the entry names, but for its cluster.
 func (v *evaluation) serviceAim(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resource) lifecycle.Aim {
 	namespace, _ := v.namespace(entry.Namespace)
-	certainty := v.placing("namespace")
+	certainty := v.targetCertainty("namespace")
 	if parent, has := v.parent(); has && namespace == "" {
 		// With no namespace anywhere, a binding goes beside its instance.
 		instance := parent.intent.Aim.Namespace
 		namespace, certainty = instance.Value, min(certainty, v.inherited(parent, instance.Certainty))
 	}
-	return lifecycle.Aim{Kind: kind.Kind, Namespace: fact(namespace, certainty), Name: fact(cmp.Or(res.Name, v.d.Key), v.placing("name"))}
+	return lifecycle.Aim{Kind: kind.Kind, Namespace: fact(namespace, certainty), Name: fact(cmp.Or(res.Name, v.d.Key), v.targetCertainty("name"))}
 }
 
 // clusterCertainty is that of the connection in a field, which may be left out.
@@ -90,9 +93,11 @@ func (v *evaluation) clusterCertainty(name string, spec *v1beta1.Cluster) lifecy
 	case spec == nil || *spec == v1beta1.Cluster{}:
 		fields = append(fields, name+".providerConfigRef")
 	case spec.KymaConnectionRef != nil:
-		fields = append(fields, name+".kymaConnectionRef.secretRef.namespace")
+		fields = append(fields, name+".kymaConnectionRef.secretRef.namespace", name+".kymaConnectionRef.kubeconfigKey")
+	case spec.ProviderConfigRef != nil && v.XR.Namespaced():
+		fields = append(fields, name+".providerConfigRef.kind")
 	}
-	return v.placing(fields...)
+	return v.targetCertainty(fields...)
 }
 
 // mappingFacts returns what is known of a mapping before anything is read. Namespace
@@ -103,17 +108,17 @@ func (v *evaluation) mappingFacts(in v1beta1.Mapping) hana.Known {
 	k.Database, k.Namespace, defaultTarget = v.database(in)
 
 	// Where a field is left out by a guess, another target may be meant.
-	choice := v.placing("cloudFoundry", "subaccount")
+	choice := v.targetCertainty("cloudFoundry", "subaccount")
 	switch cf := in.CloudFoundry; {
 	case in.Subaccount != nil:
 		k.Primary, k.Secondary = choice, choice
 	case cf != nil && cf.SpaceRef == nil:
-		k.Primary, k.Secondary = choice, min(choice, v.placing("cloudFoundry.spaceID"))
+		k.Primary, k.Secondary = choice, min(choice, v.targetCertainty("cloudFoundry.spaceID"))
 	case cf != nil:
 		k.Primary, k.Secondary = choice, choice
 	default:
-		k.Primary = min(choice, v.ownCluster(), v.placing("clusterIdConfigMapRef", "clusterIdConfigMapRef.namespace"))
-		k.Secondary = min(choice, v.placing("targetNamespace", "allNamespaces"))
+		k.Primary = min(choice, v.ownCluster(), v.targetCertainty("clusterIdConfigMapRef", "clusterIdConfigMapRef.namespace"))
+		k.Secondary = min(choice, v.targetCertainty("targetNamespace", "allNamespaces"))
 		if in.TargetNamespace == "" && !in.AllNamespaces {
 			k.Secondary = min(k.Secondary, defaultTarget)
 		}
@@ -129,16 +134,16 @@ func (v *evaluation) database(in v1beta1.Mapping) (id lifecycle.Fact[string], na
 		id = v.instanceID(parent)
 		return fact(id.Value, v.inherited(parent, id.Certainty)), aim.Namespace.Value, v.inherited(parent, aim.Namespace.Certainty)
 	}
-	id.Certainty = v.placing("serviceInstanceID", "btpServiceInstanceRef", "serviceInstanceRef")
+	id.Certainty = v.targetCertainty("serviceInstanceID", "btpServiceInstanceRef", "serviceInstanceRef")
 	ref := in.ServiceInstanceRef
 	if ref == nil {
 		// That of a namespace counts only where it is used.
 		certainty, _ := v.certainty("namespace")
 		return id, in.Namespace, certainty
 	}
-	certainty := v.placing("serviceInstanceRef.namespace")
+	certainty := v.targetCertainty("serviceInstanceRef.namespace")
 	if ref.Namespace == "" {
-		certainty = min(certainty, v.placing("namespace"))
+		certainty = min(certainty, v.targetCertainty("namespace"))
 	}
 	id.Certainty = min(id.Certainty, certainty, v.ownCluster())
 	return id, cmp.Or(ref.Namespace, in.Namespace), certainty
@@ -168,14 +173,14 @@ func (v *evaluation) copyAim(in v1beta1.Delivery) lifecycle.Aim {
 		target = in.Secret.Target
 	case in.ConfigMap != nil:
 		name, kind, target = "configMap", "ConfigMap", *in.ConfigMap
-	case v.placing("configMap") != lifecycle.Sure:
+	case v.targetCertainty("configMap") != lifecycle.Sure:
 		return lifecycle.Aim{Kind: "ConfigMap"}
-	case v.placing("secret") != lifecycle.Sure:
+	case v.targetCertainty("secret") != lifecycle.Sure:
 		return lifecycle.Aim{Kind: kind}
 	default:
 		return lifecycle.Aim{}
 	}
-	cluster := v.placing(name + ".clusterSelector")
+	cluster := v.targetCertainty(name + ".clusterSelector")
 	if target.ClusterSelector == nil {
 		cluster = min(cluster, v.clusterCertainty(name+".cluster", target.Cluster))
 	}
@@ -185,8 +190,8 @@ func (v *evaluation) copyAim(in v1beta1.Delivery) lifecycle.Aim {
 	return lifecycle.Aim{
 		Kind:      kind,
 		Cluster:   lifecycle.Fact[string]{Certainty: cluster},
-		Namespace: fact(cmp.Or(target.Namespace, v.XR.HomeNamespace()), v.placing(name+".namespace")),
-		Name:      fact(target.Name, v.placing(name+".name")),
+		Namespace: fact(cmp.Or(target.Namespace, v.XR.HomeNamespace()), v.targetCertainty(name+".namespace")),
+		Name:      fact(target.Name, v.targetCertainty(name+".name")),
 	}
 }
 
@@ -198,3 +203,21 @@ func (v *evaluation) parent() (state State, has bool) {
 	state = v.states[v.d.Parent.Name]
 	return state, state.intent != nil
 }
+
+// noteUnsureReference keeps the instance that an entry refers to by name, while a
+// missing value keeps the entry from saying where that instance is.
+func (v *evaluation) noteUnsureReference() {
+	path, intent := referenceFields[v.d.Kind], &v.e.Intent
+	if path == nil || wire.Get(v.d.Fields, path[0]) == nil || v.gaps.None() || intent.Done && intent.On.Value || intent.On == lifecycle.Surely(false) {
+		return
+	}
+	value, gaps := v.tryApart(path[0])
+	switch name := wire.String(value, path...); {
+	case gaps.None() && name != "":
+		intent.Instance = lifecycle.Target{Kind: lifecycle.KindInstance, Name: name}
+	case !gaps.None() && !intent.Done:
+		intent.Instance = lifecycle.AnyInstance
+	}
+}
+
+var referenceFields = map[document.Kind][]string{document.Bindings: {"serviceInstanceName"}, document.Mappings: {"serviceInstanceRef", "name"}}

@@ -28,7 +28,7 @@ func (v *evaluation) mapping() State {
 		Known:        v.mappingFacts(in),
 		Occupy:       func(ids hana.IDs) *reason.Problem { return v.occupyMapping(ids.Digest()) },
 	}
-	v.e.Intent.Policy, r.Hold = v.policy(in.DeletionPolicy, false), v.hold()
+	v.e.Intent.Policy, r.Hold = v.policy(in.DeletionPolicy, false), v.holdIfIncomplete()
 	if v.gaps.None() && in.CloudFoundry == nil && in.Subaccount == nil {
 		r.Hold = cmp.Or(r.Hold, v.occupyMapping(v.asWritten(in)))
 	}
@@ -38,7 +38,7 @@ func (v *evaluation) mapping() State {
 		v.e.Report(problem)
 	}
 	if m.Problems == nil && !m.Mapped {
-		v.e.Report(v.held())
+		v.e.Report(v.whyHeld())
 	}
 	if !m.Switching {
 		v.finish()

@@ -39,7 +39,7 @@ func (v *evaluation) binding() State {
 	instance := v.sibling(document.Instances, in.Instance, "instance")
 
 	r := v.place(btp.BindingKind, in.Entry, in.Resource)
-	if known := v.placing("secretName", "observeOnly") != lifecycle.Unknown; known && r.Cluster != nil && !in.ObserveOnly {
+	if known := v.targetCertainty("secretName", "observeOnly") != lifecycle.Unknown; known && r.Cluster != nil && !in.ObserveOnly {
 		secret := kube.SecretRef(r.Target.Namespace, cmp.Or(in.SecretName, in.Name))
 		r.Hold = cmp.Or(r.Hold, v.occupy(r.Cluster.ID(), secret, v.d.Path.Child("secretName")))
 	}
@@ -50,7 +50,7 @@ func (v *evaluation) binding() State {
 	case instance == nil:
 		foreign = v.instanceByName(in, &r)
 	case instance.Cluster == nil:
-		r.Hold = v.held()
+		r.Hold = v.whyHeld()
 	case instance.Cluster.ID() != r.Cluster.ID() && cmp.Or(v.guess, v.states[v.d.Parent.Name].guess) != nil:
 		r.Hold = notFound(cmp.Or(v.guess, v.states[v.d.Parent.Name].guess))
 	case instance.Cluster.ID() != r.Cluster.ID():
@@ -85,7 +85,7 @@ func (v *evaluation) instanceByName(in v1beta1.Binding, r *btp.Request) (foreign
 	}
 	instance := btp.ReadInstance(v.e, *r.Cluster, target.Namespace, target.Name)
 	if instance.Problem != nil {
-		r.Gate, v.gated = instance.Problem, true
+		r.Gate, v.waitsForForeignInstance = instance.Problem, true
 	}
 	return instance.Holders
 }
@@ -116,7 +116,7 @@ func (v *evaluation) place(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resou
 	var conflict *reason.Problem
 	switch {
 	case aim.Namespace.Certainty == lifecycle.Unknown || aim.Name.Certainty == lifecycle.Unknown:
-		r.Target, conflict = kind, v.held()
+		r.Target, conflict = kind, v.whyHeld()
 	case problem == nil:
 		r.Cluster, conflict = new(c.PolledEvery(entry.PollInterval)), v.occupy(c.ID(), r.Target, v.d.Path)
 		if c.Local() && !res.ObserveOnly {
@@ -131,7 +131,7 @@ func (v *evaluation) place(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resou
 			conflict = v.occupy(keyOf(spec).String(), r.Target, v.d.Path)
 		}
 	}
-	r.Hold = cmp.Or(problem, v.hold(), conflict)
+	r.Hold = cmp.Or(problem, v.holdIfIncomplete(), conflict)
 	return r
 }
 

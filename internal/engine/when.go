@@ -10,6 +10,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/delivery"
 	"github.com/functionkyma/function-kyma/internal/document"
+	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/hana"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
@@ -23,12 +24,12 @@ import (
 func (v *evaluation) off() bool {
 	on := &v.e.Intent.On
 	parent, hasParent := v.parent()
-	if hasParent && parent.Off {
+	if hasParent && parent.Off && (parent.intent.On.Certainty == lifecycle.Sure || !v.surelyOffByItself()) {
 		*on = lifecycle.Fact[bool]{Certainty: v.inherited(parent, parent.intent.On.Certainty)}
 	} else {
 		when := v.eval(wire.Get(v.d.Fields, "when"), v.d.Path.Child("when"))
 		_, isBool := when.GetKind().(*structpb.Value_BoolValue)
-		*on = lifecycle.Fact[bool]{Value: !isBool || when.GetBoolValue(), Certainty: v.placing("when")}
+		*on = lifecycle.Fact[bool]{Value: !isBool || when.GetBoolValue(), Certainty: v.targetCertainty("when")}
 		if hasParent && on.Value {
 			on.Certainty = min(on.Certainty, v.inherited(parent, max(parent.intent.On.Certainty, lifecycle.Guessed)))
 		}
@@ -38,6 +39,12 @@ func (v *evaluation) off() bool {
 	}
 	v.gaps.Unknown, v.gaps.Missing = append(v.gaps.Unknown, v.d.Path.Child("when").String()), append(v.gaps.Missing, *v.guess)
 	return false
+}
+
+func (v *evaluation) surelyOffByItself() bool {
+	fields, gaps := v.tryApart("when")
+	when, isBool := wire.Get(fields, "when").GetKind().(*structpb.Value_BoolValue)
+	return isBool && !when.BoolValue && gaps.None()
 }
 
 // hasAnything reports whether to leave the entry out would take anything away.
@@ -72,9 +79,9 @@ func (v *evaluation) leaveOut() State {
 	v.gaps.Unknown = slices.DeleteFunc(v.gaps.Unknown, func(path string) bool { return slices.Contains(v.gaps.Unset, path) })
 	v.e.Intent.Policy, v.gaps.Unset = v.policy(res.DeletionPolicy, res.ObserveOnly), nil
 
-	// The same goes for a target. An entry that stays off for good must not seem to
-	// mean any resource at all, and so stop every retirement.
-	if aim := v.aimWhileOff(v.try(targetFields[v.d.Kind])); v.gaps.Unset == nil {
+	// The same goes for a name. Without one, an entry that stays off for good would
+	// perhaps mean any resource at all, and so stop every retirement.
+	if aim := v.aimWhileOff(v.try(targetFields[v.d.Kind])); v.gaps.Unset == nil || aim.Name.Certainty != lifecycle.Unknown {
 		v.e.Aim(aim)
 	}
 	v.e.Finish()
@@ -96,12 +103,19 @@ func (v *evaluation) try(names []string) *structpb.Value {
 	return value
 }
 
+// tryApart is try for one field, and leaves the entry's own Gaps as they are.
+func (v evaluation) tryApart(name string) (*structpb.Struct, expr.Gaps) {
+	v.gaps = expr.Gaps{}
+	fields := v.try([]string{name}).GetStructValue()
+	return fields, v.gaps
+}
+
 func (v *evaluation) aimWhileOff(fields *structpb.Value) lifecycle.Aim {
 	switch v.d.Kind {
 	case document.Mappings:
 		in := leniently[v1beta1.Mapping](v, fields, v.d.Path)
 		in.Namespace, _ = v.namespace(in.Namespace)
-		if parent, has := v.parent(); has && parent.Off && !parent.intent.Aim.Unplaced() && v.Namesakes(parent.intent.Aim.Place()) == nil {
+		if parent, has := v.parent(); has && parent.Off && !parent.intent.Aim.NameInDoubt() && v.Namesakes(parent.intent.Aim.Place()) == nil {
 			// The XR has no such database, and so no mapping of it.
 			return lifecycle.Aim{}
 		}

@@ -108,12 +108,9 @@ func (s *resolver) declare(m Mapping, secret usage.End, adminProblem *reason.Pro
 		}
 	}
 
-	// An orphan is armed again only by an entry that is sure.
-	var guess *reason.Problem
-	deletes := e.Intent.Policy.Value == lifecycle.MayDelete && !peers.MustOrphan(existing.Live)
-	if deletes && item != nil && !item.Armed && !e.MayArm() {
-		deletes, guess = false, e.Guess()
-	}
+	// An orphan is armed again only by an entry that is sure. Any other stays ready, as
+	// the orphan may be our doing: a mapping is one for as long as it is shared.
+	deletes := e.Intent.Policy.Value == lifecycle.MayDelete && !peers.MustOrphan(existing.Live) && (item == nil || item.Armed || e.MayArm())
 	manifest := s.manifest(existing, m.Wanted, secret.Ref, deletes)
 	composed, problem := declare(e, name, manifest)
 	e.Reach(name, true)
@@ -122,7 +119,7 @@ func (s *resolver) declare(m Mapping, secret usage.End, adminProblem *reason.Pro
 	problem = cmp.Or(problem, unready(manifest.Ref(), existing.Live))
 	m.IDs, m.Mapped, m.Holders = m.Wanted, problem == nil, []usage.End{composed}
 	m.Switching = inventory.MappingSpecOf(existing.Live).Secret() != secret.Ref
-	if m.note(guess, problem, adminProblem, peerDeletes(peers)); m.Problems != nil {
+	if m.note(problem, adminProblem, peerDeletes(peers)); m.Problems != nil {
 		e.Unready(name)
 	}
 	return m

@@ -53,6 +53,9 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		InUse:        usage.InUse(body),
 		InUseChecked: kube.Annotation(body, stored.AnnotationInUseChecked) != "",
 	}
+	if ids := kube.Annotation(body, stored.AnnotationNotMeantBy); ids != "" {
+		i.NotMeantBy = strings.Split(ids, "\n")
+	}
 	if o := i.Object; i.IsObject() {
 		i.TargetRef, i.Declared, i.Live = o.Target, o.Declared, o.Live
 		i.Manages, i.Armed, i.CanLetGo = o.Manages(), o.Manages() && o.Deletes(), true
@@ -64,6 +67,10 @@ func readItem(name string, r *fnv1.Resource) *Item {
 	}
 	i.Target, i.Role = TargetOf(i.Object.Config, i.TargetRef), i.role()
 	i.Target.UID = kube.UID(i.Live)
+	if i.Role == lifecycle.Service {
+		// Only a delivery has parts. A template may give a service any name.
+		i.Whole = entry
+	}
 
 	switch {
 	case i.Role == lifecycle.Usage:
@@ -74,6 +81,12 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		i.Binds = InstanceOf(i.Object.Config, cmp.Or(i.Live, i.Declared))
 	}
 	return i
+}
+
+// ManagedService returns the instance, binding or mapping that a desired resource manages.
+func ManagedService(desired *structpb.Struct) (_ lifecycle.Target, manages bool) {
+	item := readItem("", &fnv1.Resource{Resource: desired})
+	return item.Target, item.Role == lifecycle.Service && item.Manages
 }
 
 // TargetOf returns the Target of a resource that is reached through a connection.

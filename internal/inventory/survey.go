@@ -16,8 +16,8 @@ type Lookup interface {
 
 // Survey adds to the Items what only other resources can tell: who shares a
 // mapping, whether a Usage's user is still being deleted, and which other XR uses
-// an Item that is leaving.
-func (inv *Inventory) Survey(l Lookup, leaving func(*Item) bool) {
+// an Item that may be dropped.
+func (inv *Inventory) Survey(l Lookup, mayBeDropped func(*Item) bool) {
 	ours := map[string]bool{}
 	for _, item := range inv.Items {
 		if item.Role == lifecycle.Usage && item.Entry != "" {
@@ -35,7 +35,7 @@ func (inv *Inventory) Survey(l Lookup, leaving func(*Item) bool) {
 			body, fetched := l.Require(item.User)
 			item.UserExists = body != nil || !fetched
 		}
-		if item.InUse && !ours[item.Key] && !item.Anchored && leaving(item) {
+		if item.InUse && !ours[item.Key] && !item.Anchored && mayBeDropped(item) {
 			item.UsedBy = userOf(l, item.Ref)
 		}
 	}

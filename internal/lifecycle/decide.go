@@ -1,5 +1,7 @@
 package lifecycle
 
+import "slices"
+
 // An Input is all that Decide knows.
 type Input struct {
 	// Items are sorted by name.
@@ -16,6 +18,9 @@ type Input struct {
 	// Uses are what this step's entries ask for, and EarlierUses the Usages among
 	// what earlier steps desire.
 	Uses, EarlierUses []Use
+	// EarlierTargets are those of the services that steps of other functions are
+	// about to start managing.
+	EarlierTargets []Target
 	// Orphans holds the keys of the resources that are declared with an anchor.
 	Orphans map[string]bool
 }
@@ -123,32 +128,31 @@ func (v *view) decide(item *Item, rows []row) Decision {
 	return Decision{}
 }
 
-// Withheld returns the Intents that may not start to manage their target yet. An
-// entry whose target is only Guessed may really mean a resource that has no entry
-// now. If it created its guess, that would count as Sure from then on, and the
-// resource that it really means would be deleted.
+// Withheld returns the Intents that may not start to manage their target yet, each
+// with the leftover that is the reason. An entry whose target is only Guessed may
+// really mean that one. If it created its guess, that would count as Sure from then
+// on, and the resource that it really means would be deleted. There is no leftover if
+// the reason is another entry that names the same target, perhaps with another policy.
 //
 // The caller takes back what they have declared in their Slot, before Decide.
-func Withheld(in Input) []*Intent {
-	var withheld []*Intent
-	var leftovers []*Item
-	var v *view
-	for _, intent := range in.Intents {
-		if !intent.Manages || intent.Aim.Sure() || !in.Declared[intent.Slot] {
+func Withheld(in Input) map[*Intent]*Item {
+	guesses := slices.DeleteFunc(slices.Clone(in.Intents), func(i *Intent) bool { return !i.Manages || i.Missing == "" || !in.Declared[i.Slot] })
+	if len(guesses) == 0 {
+		return nil
+	}
+	v, withheld := newView(in), map[*Intent]*Item{}
+	leftovers := v.leftovers()
+	for _, intent := range guesses {
+		if v.hasRival(intent) {
+			withheld[intent] = nil
+		}
+		if slot := v.byName[intent.Slot]; intent.Aim.Sure() || slot != nil && slot.Manages && slot.Entry == intent.Entry {
 			continue
 		}
-		if v == nil {
-			v = newView(in)
-			leftovers = v.leftovers()
-		}
-		if slot := v.byName[intent.Slot]; slot != nil && slot.Manages && slot.Entry == intent.Entry {
-			continue
-		}
-		for _, item := range leftovers {
-			if intent.perhapsMeans(item) {
-				withheld = append(withheld, intent)
-				break
-			}
+		if i := slices.IndexFunc(leftovers, func(item *Item) bool {
+			return intent.perhapsMeans(item) && !slices.Contains(item.NotMeantBy, intent.Entry)
+		}); i >= 0 {
+			withheld[intent] = leftovers[i]
 		}
 	}
 	return withheld

@@ -18,12 +18,18 @@ func TestWithheld(t *testing.T) {
 		"Leftover":    {"The entry may really mean the instance that has no entry.", having(instance("db")).meaning(guess()), true},
 		"HandWritten": {"It may mean a hand-written one too.", having(instance("db", handWritten)).meaning(guess()), true},
 		"NoLeftover":  {"A guess may create.", active("db").meaning(guess()), false},
-		"Sure":        {"An entry that is Sure means nothing else.", having(instance("db")).meaning(entry("main", managing("main", ""))), false},
-		"OtherKind":   {"A leftover must fit the Sure parts.", having(instance("db")).meaning(guess(ofKind(KindBinding))), false},
-		"AlreadyOwn":  {"A guess may update.", having(instance("db"), instance("main")).meaning(guess()), false},
+		"LocalOrphan": {"An orphan that stays for good cannot be lost.", having(instance("db", anchored)).meaning(guess()), false},
+		"OfALaterStep": {
+			"Nor can what a later step has said that it has.",
+			having(instance("db", func(i *Item) { i.NotMeantBy = []string{"main"} })).meaning(guess()), false,
+		},
+		"Rival":      {"A guess must not create, armed, what another entry orphans.", having().meaning(guess(), entry("db", naming("main"), held)), true},
+		"Sure":       {"An entry that is Sure means nothing else.", having(instance("db")).meaning(entry("main", managing("main", ""))), false},
+		"OtherKind":  {"A leftover must fit the Sure parts.", having(instance("db")).meaning(guess(ofKind(KindBinding))), false},
+		"AlreadyOwn": {"A guess may update.", having(instance("db"), instance("main")).meaning(guess()), false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := Withheld(tc.world.input()) != nil; got != tc.want {
+			if got := len(Withheld(tc.world.input())) > 0; got != tc.want {
 				t.Errorf("%s\nwant withheld to be %t", tc.reason, tc.want)
 			}
 		})

@@ -88,7 +88,7 @@ func off(i *Intent)           { i.On.Value = false }
 func held(i *Intent)          { i.Done = false }
 func guessedWhen(i *Intent)   { i.On.Certainty = Guessed }
 func guessedPolicy(i *Intent) { i.Policy.Certainty = Guessed }
-func guessedName(i *Intent)   { i.Aim.Name.Certainty = Guessed }
+func guessedName(i *Intent)   { i.Aim.Name.Certainty, i.Missing = Guessed, "the name" }
 func unknownName(i *Intent)   { i.Aim.Name = Fact[string]{} }
 
 // A world is an Input in short.

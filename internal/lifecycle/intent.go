@@ -65,8 +65,8 @@ func (a Aim) Sure() bool {
 	return a.Kind == "" || min(a.Cluster.Certainty, a.Namespace.Certainty, a.Name.Certainty) == Sure
 }
 
-// Unplaced reports whether the Aim has a name or a namespace that is not Sure.
-func (a Aim) Unplaced() bool {
+// NameInDoubt reports whether the Aim has a name or a namespace that is not Sure.
+func (a Aim) NameInDoubt() bool {
 	return a.Kind != "" && min(a.Namespace.Certainty, a.Name.Certainty) != Sure
 }
 
@@ -126,7 +126,8 @@ type Intent struct {
 	// Entry is the entry's ID, and Subject its name in messages.
 	Entry   string `json:"entry"`
 	Subject string `json:"subject"`
-	// Whole is the ID of the entry that this one is a part of, or else its own.
+	// Whole is the entry's own ID, unless the Intent is for one cluster of a delivery
+	// that selects several. It is then the ID of that delivery.
 	Whole string `json:"whole"`
 
 	On     Fact[bool]   `json:"on"`
@@ -139,11 +140,14 @@ type Intent struct {
 	Slot string `json:"slot,omitempty"`
 	// Manages is true if the entry has declared that resource to manage the target.
 	Manages bool `json:"manages,omitempty"`
-	// Done is true if all that the entry asks for is there. Until then it is held,
-	// or what it had before waits for a successor.
+	// Withheld is true if it was about to, and may mean a leftover instead.
+	Withheld bool `json:"withheld,omitempty"`
+	// Done is true once all that the entry asks for exists as declared. Until then,
+	// none of its older resources is deleted.
 	Done bool `json:"done,omitempty"`
 
-	// Instance is an instance that the entry refers to by name, if it has a Kind.
+	// Instance is an instance that the entry refers to by name, if it has a Kind. What
+	// is not known of it is empty.
 	Instance Target `json:"instance,omitzero"`
 	// EarlierTerms names what a claim composed under terms that it has left.
 	EarlierTerms []string `json:"earlierTerms,omitempty"`
@@ -174,5 +178,5 @@ func (i *Intent) names(item *Item) bool {
 
 // surelyNames is names for an entry that is on, with no guess in the name or the namespace.
 func (i *Intent) surelyNames(item *Item) bool {
-	return i.On == Surely(true) && !i.Aim.Unplaced() && i.names(item)
+	return i.On == Surely(true) && !i.Aim.NameInDoubt() && i.names(item)
 }

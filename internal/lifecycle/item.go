@@ -23,7 +23,8 @@ type Target struct {
 // AnyInstance is what a binding may bind while it has not been read.
 var AnyInstance = Target{Kind: KindInstance}
 
-// Place returns what is equal for namesakes in all clusters.
+// Place returns the Target without its cluster and UID: a key for all resources of
+// that kind, namespace and name.
 func (t Target) Place() Target { return Target{Kind: t.Kind, Namespace: t.Namespace, Name: t.Name} }
 
 // A Role says what is lost with a composed resource.
@@ -73,6 +74,10 @@ type Item struct {
 	// Marked is true once the resource is observed with the retiring mark, or is
 	// being deleted anyway.
 	Marked bool
+
+	// NotMeantBy lists withheld entries of earlier steps. The Item's own entry, in a
+	// later step, has said that it still has the Item, so it is no leftover to them.
+	NotMeantBy []string
 
 	// Needs lists the keys of what the resource's spec refers to: its ProviderConfig,
 	// or a mapping's Secret.

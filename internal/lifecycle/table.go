@@ -17,6 +17,7 @@ const (
 	Unfinished      Row = "Unfinished"
 	NotSure         Row = "NotSure"
 	PerhapsMeant    Row = "PerhapsMeant"
+	OtherStepHasIt  Row = "OtherStepHasIt"
 	UsedOrphan      Row = "UsedOrphan"
 	Used            Row = "Used"
 	Bound           Row = "Bound"
@@ -59,8 +60,10 @@ var resourceRows = []row{
 	{Unfinished, Keep, (*candidate).unfinished},
 	{NotSure, Keep, (*candidate).notSure},
 	{PerhapsMeant, Keep, (*candidate).perhapsMeant},
+	{OtherStepHasIt, Keep, func(c *candidate) bool { return c.item.Armed && (c.foreignHas("") || c.foreignHas(c.item.Target.UID)) }},
 
-	// Other XRs put Usages only on an Object that manages, so letting go ends the wait.
+	// A Usage stops an orphan's Object from being dropped. Once the Object only observes,
+	// its users remove their Usages.
 	{UsedOrphan, LetGo, (*candidate).usedOrphan},
 	{Used, Keep, (*candidate).used},
 	{Bound, Keep, (*candidate).bound},
@@ -88,15 +91,15 @@ func (c *candidate) notOurs() bool {
 }
 
 // handedOver is true of an Object whose target an entry now only observes, or
-// manages through another Object.
+// that an entry or another step manages through another Object.
 func (c *candidate) handedOver() bool {
 	if !c.item.CanLetGo || !c.item.Manages {
 		return false
 	}
 	if by := c.sparedBy(); by != nil && by.Policy.is(Observes) {
-		return c.takenBy(by)
+		return c.assignTo(by)
 	}
-	return c.takenBy(c.successor())
+	return c.assignTo(c.successor()) || c.Complete && c.item.Target.UID != "" && c.foreignHas(c.item.Target.UID)
 }
 
 // spared is true of an armed resource that must outlive its entry.
@@ -104,7 +107,7 @@ func (c *candidate) spared() bool {
 	if !c.item.Armed || c.item.Role != Service {
 		return false
 	}
-	return c.takenBy(c.sparedBy()) || c.item.Entry != "" && c.item.MustOrphan
+	return c.assignTo(c.sparedBy()) || c.item.Entry != "" && c.item.MustOrphan
 }
 
 // unfinished is true while the resource's entry is held, or its successor is not
@@ -121,12 +124,12 @@ func (c *candidate) unfinished() bool {
 func (c *candidate) notSure() bool {
 	for _, owner := range c.owners {
 		if owner.On.Certainty != Sure && !owner.On.is(true) || c.item.Role == Service && c.item.Armed && owner.Policy.Certainty != Sure {
-			return c.about(owner)
+			return c.because(owner)
 		}
 	}
 	for _, whole := range c.byEntry[c.item.Whole] {
 		if c.owners == nil && (!whole.Aim.Sure() || whole.On.Certainty != Sure && !whole.On.is(true)) {
-			return c.about(whole)
+			return c.because(whole)
 		}
 	}
 	return false
@@ -135,7 +138,7 @@ func (c *candidate) notSure() bool {
 // perhapsMeant is true while an entry may turn out to mean the resource's target.
 // A disarmed one is kept too until that entry is done, to be taken over as it is.
 func (c *candidate) perhapsMeant() bool {
-	return c.item.Manages && c.about(c.meantBy(func(i *Intent) bool {
+	return c.item.Manages && c.because(c.meantBy(func(i *Intent) bool {
 		return c.item.Armed || !i.Done || i.On.Certainty != Sure
 	}))
 }
@@ -158,7 +161,8 @@ func (c *candidate) bound() bool {
 	if !c.item.Armed {
 		return false
 	}
-	for _, ref := range slices.Concat(c.references[c.item.Target.Place()], c.references[Target{Kind: c.item.Target.Kind}]) {
+	t := c.item.Target
+	for _, ref := range slices.Concat(c.references[t.Place()], c.references[Target{Kind: t.Kind, Name: t.Name}], c.references[Target{Kind: t.Kind}]) {
 		if c.leadsTo(ref.instance, c.item) {
 			c.User = ref.by
 			return true

@@ -78,6 +78,10 @@ func casesThatLeaveOrChange() map[string]rowCase {
 			"Two Objects must not manage one target.",
 			having(instance("db")).meaning(entry("main", naming("db"), managing("main", "uid-of-db"))), Decision{Row: HandedOver, Action: LetGo},
 		},
+		"ToATemplate": {
+			"Nor may ours and one of another step.",
+			having(instance("db"), instance("database", handWritten, func(i *Item) { i.Target = inShop("db") })), Decision{Row: HandedOver, Action: LetGo},
+		},
 		"ArrivesWithWhen": {
 			"Orphan counts even if the same edit turns the entry off.",
 			having(instance("db")).meaning(entry("db", off, policy(Orphans))), Decision{Row: Spared, Action: Disarm},
@@ -153,6 +157,10 @@ func casesInDoubt() map[string]rowCase {
 			"Another connection may lead to the same cluster, until the entry has seen a UID there.",
 			having(instance("db")).meaning(entry("main", naming("db"), held, func(i *Intent) { i.Aim.Cluster = Surely("other") })),
 			Decision{Row: PerhapsMeant, Action: Keep},
+		},
+		"NotSeenYet": {
+			"Another step's new Object may turn out to have the same target.",
+			having(instance("db"), instance("database", handWritten, func(i *Item) { i.Target = inShop("db").Place() })), Decision{Row: OtherStepHasIt, Action: Keep},
 		},
 		"HandWrittenAndMeant": {
 			"A hand-written Object stays until the entry that may mean it can take it over.",

@@ -11,7 +11,8 @@ var usageRows = []row{
 	{Reversed, Forget, func(c *candidate) bool { return c.kept.leads(c.item.Use.Of, c.item.Use.By) }},
 	{UserTerminating, Keep, (*candidate).userTerminating},
 	{UserKept, Keep, (*candidate).userKept},
-	// No Usage is made that others imply, so this one may stand for one of that user's.
+	// If a uses b and b uses c, there is no Usage of c by a. So while a is kept as it
+	// is, the Usage of c by b must stay too.
 	{InChainOfKept, Keep, func(c *candidate) bool { return c.belowUndeclared[c.item.Use.By] }},
 	{NotNeeded, Delete, func(c *candidate) bool { c.Cause = Unneeded; return true }},
 }
@@ -97,6 +98,7 @@ func (v *view) planUses() {
 		v.wantBeyond(use, ofOrphans)
 		v.wantOfSuccessor(use)
 	}
+	v.wantNeeds()
 	v.wantChecks()
 	v.belowUndeclared = graphOf(v.existing).below(undeclared)
 }
@@ -128,6 +130,21 @@ func (v *view) undeclared(key string) bool {
 		return v.terminating[key]
 	}
 	return d.Action != Update && d.Row != BindingStays && !v.Earlier[v.byKey[key].Name]
+}
+
+// wantNeeds makes a service that is held use what its spec refers to. It has such a
+// Usage unless the apply of that failed, and without one its deletion could hang.
+func (v *view) wantNeeds() {
+	for _, item := range v.Items {
+		if d := v.decided[item.Key]; d == nil || d.Row != Unfinished || item.Role != Service || item.Entry == "" {
+			continue
+		}
+		for _, key := range item.Needs {
+			if needed := v.byKey[key]; needed != nil && needed.Entry != "" {
+				v.want(Use{By: item.Key, Of: key, Entry: item.Entry})
+			}
+		}
+	}
 }
 
 // wantChecks asks for a Usage that checks each in-use label which may be stale.

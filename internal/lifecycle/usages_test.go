@@ -84,6 +84,11 @@ func TestNewUses(t *testing.T) {
 			"An instance cannot go before a binding that is held to it, whatever the input says.",
 			active("db").with(instance("app", bindingOf("db")), usage("app", "db")).meaning(entry("app", held)).wanting(use("db", "app")), nil,
 		},
+		"Needed": {
+			"A held resource keeps its ProviderConfig through a teardown, even if it never got the Usage.",
+			having(instance("db", func(i *Item) { i.Needs = []string{"config"} }), instance("config", as(Helper, "ProviderConfig"))).meaning(entry("db", held)),
+			[]Use{use("db", "config")},
+		},
 		"StaleLabel": {"An in-use label without a known Usage is checked.", having(instance("db", inUse)), []Use{use("", "db")}},
 		"CheckedLabel": {
 			"It is checked only once, or the XR would never rest.",

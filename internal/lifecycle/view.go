@@ -8,15 +8,17 @@ type view struct {
 	byName, byKey map[string]*Item
 	// services lists the instances, bindings and mappings by their Place.
 	services map[Target][]*Item
+	// foreign lists, by Place, the targets that steps of other functions manage.
+	foreign map[Target][]Target
 
 	byEntry map[string][]*Intent
 	// bySlot holds the Intent that has found its target in another entry's Item.
 	bySlot map[string]*Intent
-	// byPlace lists the Intents that are Sure of their Place, and unplaced the
+	// byPlace lists the Intents that are Sure of their Place, and inDoubt the
 	// others, by kind.
-	byPlace  map[Target][]*Intent
-	unplaced map[string][]*Intent
-	allDone  bool
+	byPlace map[Target][]*Intent
+	inDoubt map[string][]*Intent
+	allDone bool
 
 	earlierTerms map[string]bool
 	// existing lists what our Usages stand for, and terminating holds the keys of
@@ -47,12 +49,16 @@ func newView(in Input) *view {
 	v := &view{
 		Input: in, allDone: true,
 		byName: make(map[string]*Item, len(in.Items)), byKey: make(map[string]*Item, len(in.Items)), services: map[Target][]*Item{},
-		byEntry: make(map[string][]*Intent, len(in.Intents)), bySlot: map[string]*Intent{}, byPlace: map[Target][]*Intent{}, unplaced: map[string][]*Intent{},
+		foreign: map[Target][]Target{},
+		byEntry: make(map[string][]*Intent, len(in.Intents)), bySlot: map[string]*Intent{}, byPlace: map[Target][]*Intent{}, inDoubt: map[string][]*Intent{},
 		earlierTerms: map[string]bool{}, terminating: map[string]bool{}, users: map[string]string{}, stillWanted: map[string]bool{},
 		references: map[Target][]reference{}, checks: map[string]*Item{}, decided: make(map[string]*Decision, len(in.Items)),
 	}
 	for _, item := range in.Items {
 		v.addItem(item)
+	}
+	for _, target := range in.EarlierTargets {
+		v.addForeign(target)
 	}
 	for _, intent := range in.Intents {
 		v.addIntent(intent)
@@ -76,9 +82,14 @@ func (v *view) addItem(item *Item) {
 		v.terminating[item.Use.By] = item.UserExists
 	case item.Role == Service:
 		v.services[item.Target.Place()] = append(v.services[item.Target.Place()], item)
+		if item.Entry == "" && item.Manages && !v.Declared[item.Name] {
+			v.addForeign(item.Target)
+		}
 	}
 	v.addReference(item.Binds, item.Key)
 }
+
+func (v *view) addForeign(t Target) { v.foreign[t.Place()] = append(v.foreign[t.Place()], t) }
 
 func (v *view) addIntent(intent *Intent) {
 	v.byEntry[intent.Entry] = append(v.byEntry[intent.Entry], intent)
@@ -94,10 +105,10 @@ func (v *view) addIntent(intent *Intent) {
 	switch aim := intent.Aim; {
 	case aim.Kind == "" || intent.off() && intent.Policy == Surely(MayDelete):
 		// It means nothing that is to stay.
-	case !aim.Unplaced():
+	case !aim.NameInDoubt():
 		v.byPlace[aim.Place()] = append(v.byPlace[aim.Place()], intent)
 	default:
-		v.unplaced[aim.Kind] = append(v.unplaced[aim.Kind], intent)
+		v.inDoubt[aim.Kind] = append(v.inDoubt[aim.Kind], intent)
 	}
 }
 
@@ -115,16 +126,23 @@ func (v *view) leadsTo(ref Target, instance *Item) bool {
 	})
 }
 
-// leftovers lists the services and copies that no entry has for sure.
+// leftovers lists the services and copies that no entry has for sure, and that can be lost.
 func (v *view) leftovers() []*Item {
 	var all []*Item
 	for _, item := range v.Items {
-		managed := item.Manages && (item.Role == Service || item.Role == Copy && item.Entry != "")
+		managed := item.Manages && !item.Anchored && (item.Role == Service || item.Role == Copy && item.Entry != "")
 		if managed && !v.Declared[item.Name] && !v.Earlier[item.Name] && v.candidate(item).namedByOwner() == nil {
 			all = append(all, item)
 		}
 	}
 	return all
+}
+
+// hasRival reports whether another entry that is on names the target that this one does.
+func (v *view) hasRival(intent *Intent) bool {
+	return slices.ContainsFunc(v.byPlace[intent.Aim.Place()], func(other *Intent) bool {
+		return other.Entry != intent.Entry && other.On.is(true) && other.Aim.Cluster.is(intent.Aim.Cluster.Value)
+	})
 }
 
 // A candidate is an Item on its way through the table.
@@ -148,19 +166,19 @@ func (v *view) candidate(item *Item) *candidate {
 	return c
 }
 
-// about notes the Intent that makes a row fit, and reports whether there is one.
-func (c *candidate) about(i *Intent) bool {
+// because notes the Intent that makes a row fit, and reports whether there is one.
+func (c *candidate) because(i *Intent) bool {
 	c.About = i
 	return i != nil
 }
 
-// takenBy is about for the rows that change a resource. A hand-written one is ours
-// from then on, or we would drop it in the next round.
-func (c *candidate) takenBy(i *Intent) bool {
+// assignTo notes the Intent behind a change to the resource, and reports whether there
+// is one. A hand-written resource becomes that entry's, or the next round would drop it.
+func (c *candidate) assignTo(i *Intent) bool {
 	if i != nil && c.Entry == "" {
 		c.Entry = i.Entry
 	}
-	return c.about(i)
+	return c.because(i)
 }
 
 func anyIntent(*Intent) bool { return true }
@@ -170,7 +188,7 @@ func (c *candidate) meantBy(test func(*Intent) bool) *Intent {
 	if c.item.Role != Service && c.item.Role != Copy {
 		return nil
 	}
-	for _, intents := range [][]*Intent{c.byPlace[c.item.Target.Place()], c.unplaced[c.item.Target.Kind]} {
+	for _, intents := range [][]*Intent{c.byPlace[c.item.Target.Place()], c.inDoubt[c.item.Target.Kind]} {
 		for _, i := range intents {
 			if test(i) && i.perhapsMeans(c.item) {
 				return i
@@ -208,13 +226,20 @@ func (c *candidate) sparedBy() *Intent {
 	return c.owners[i]
 }
 
-// successor returns the Intent that manages the Item's target through another Item.
-// One that has never seen its target has nothing to lose, unless its entry still wants it.
+// successor returns the Intent that manages the Item's target through another Item, as
+// the UIDs show. An Object that has never seen its target has no UID. It goes by the
+// name then, unless its own entry still names that target.
 func (c *candidate) successor() *Intent {
 	unseen := c.item.Target.UID == "" && c.namedByOwner() == nil
 	return c.meantBy(func(i *Intent) bool {
 		return i.Manages && i.Aim.UID != "" && (i.Aim.UID == c.item.Target.UID || unseen && i.Aim.Sure())
 	})
+}
+
+// foreignHas reports whether a step of another function manages a namesake of the
+// Item's target that has this UID, while no entry wants the Item any more.
+func (c *candidate) foreignHas(uid string) bool {
+	return c.item.Entry != "" && c.cause() != "" && slices.ContainsFunc(c.foreign[c.item.Target.Place()], func(t Target) bool { return t.UID == uid })
 }
 
 // labelledByOthers reports whether Crossplane's in-use label stems from no Usage of ours.

@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -52,7 +53,7 @@ func (p *Plan) Entry(id string, path *field.Path) *Entry {
 
 func (p *Plan) newEntry(id string, path *field.Path, subject string) *Entry {
 	return &Entry{Plan: p, ID: id, Path: path, Intent: lifecycle.Intent{
-		Entry: id, Whole: stored.WholeOf(id), Subject: subject, On: lifecycle.Surely(true), Policy: lifecycle.Surely(lifecycle.MayDelete),
+		Entry: id, Whole: id, Subject: subject, On: lifecycle.Surely(true), Policy: lifecycle.Surely(lifecycle.MayDelete),
 	}}
 }
 
@@ -68,7 +69,7 @@ func (e *Entry) Shared() *Entry { return e.newEntry(stored.SharedEntry, e.Path, 
 // cluster which is down holds up no other.
 func (e *Entry) Part(kymaCluster string) *Entry {
 	part := e.add(e.newEntry(stored.Part(e.ID, kymaCluster), e.Path, stored.Part(e.Intent.Subject, kymaCluster)))
-	part.Intent.On, part.Intent.Missing = e.Intent.On, e.Intent.Missing
+	part.Intent.Whole, part.Intent.On, part.Intent.Missing = e.ID, e.Intent.On, e.Intent.Missing
 	return part
 }
 
@@ -169,7 +170,10 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 		e.Faults.Add(e.Path, "needs the composition resource name %q, which an earlier step has: change this key, or remove the resource from that step", name)
 	}
 
-	m = e.Place(name, e.ID, m, e.ObservedAs(name, m.Ref()))
+	m = e.AsComposed(name, e.ID, m, e.ObservedAs(name, m.Ref()))
+	if e.withheldEarlier != nil {
+		m.Annotate(stored.AnnotationNotMeantBy, strings.Join(e.withheldEarlier, "\n"))
+	}
 	d := &Declaration{Body: wire.Encode(m), by: e, ref: m.Ref(), anchored: m.Metadata.OwnerReferences != nil}
 	if o := e.Observed(name); o != nil {
 		d.Applied = wire.Covers(wire.Get(o.Body, "spec"), wire.Get(d.Body, "spec")) && wire.Covers(wire.Get(o.Body, "data"), wire.Get(d.Body, "data"))
@@ -178,9 +182,9 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 	return usage.End{Name: name, Ref: d.ref}
 }
 
-// Place returns a manifest with the name, the namespace and the annotations that it
+// AsComposed returns a manifest with the name, the namespace and the annotations that it
 // has as a composed resource of an entry. Observed is nil if it does not exist yet.
-func (p *Plan) Place(name, entry string, m kube.Manifest, observed *inventory.Item) kube.Manifest {
+func (p *Plan) AsComposed(name, entry string, m kube.Manifest, observed *inventory.Item) kube.Manifest {
 	m.Metadata.Annotations = maps.Clone(m.Metadata.Annotations)
 	m.Annotate(stored.AnnotationEntry, entry)
 	if observed != nil {

@@ -15,20 +15,20 @@ import (
 
 // Close ends the Plan, and returns it as the Input of lifecycle.Decide.
 func (p *Plan) Close() lifecycle.Input {
-	p.Survey(p, p.leaving)
+	p.Survey(p, p.mayBeDropped)
 	in := p.input()
-	if withheld := lifecycle.Withheld(in); withheld != nil {
-		for _, intent := range withheld {
-			p.byID[intent.Entry].withhold()
+	if withheld := lifecycle.Withheld(in); len(withheld) > 0 {
+		for intent, leftover := range withheld {
+			p.byID[intent.Entry].withhold(leftover)
 		}
 		in = p.input()
 	}
 	return in
 }
 
-// leaving leaves out what a held entry has. An entry is held until its lookups are
-// answered, so to look up more for it would cost one of Crossplane's six calls.
-func (p *Plan) leaving(item *inventory.Item) bool {
+// mayBeDropped reports whether no step desires an Item and its entry is done. Only then
+// is it worth a lookup to learn who uses it: Crossplane allows six calls in a reconcile.
+func (p *Plan) mayBeDropped(item *inventory.Item) bool {
 	if p.Desired(item.Name) {
 		return false
 	}
@@ -39,7 +39,7 @@ func (p *Plan) leaving(item *inventory.Item) bool {
 }
 
 // withhold takes back the declaration with which the entry would start to manage its target.
-func (e *Entry) withhold() {
+func (e *Entry) withhold(leftover *lifecycle.Item) {
 	slot := e.Intent.Slot
 	key := e.declared[slot].ref.Key()
 	if item := e.Observed(slot); item == nil {
@@ -49,7 +49,14 @@ func (e *Entry) withhold() {
 		e.Intent.Slot = ""
 	}
 	delete(e.declared, slot)
-	e.Intent.Manages, e.Intent.Done, e.problems = false, false, []reason.Problem{*e.Guess()}
+	problem := e.Guess()
+	if leftover != nil {
+		problem.Message += ". Until then it creates nothing, as it may mean " + e.Observed(leftover.Name).TargetRef.String()
+	} else {
+		// That the entry has its guess already proves nothing if another names it too.
+		e.Intent.Aim.Name.Certainty = lifecycle.Guessed
+	}
+	e.Intent.Withheld, e.Intent.Manages, e.Intent.Done, e.problems = true, false, false, []reason.Problem{*problem}
 }
 
 func (p *Plan) input() lifecycle.Input {
@@ -72,7 +79,12 @@ func (p *Plan) input() lifecycle.Input {
 	}
 	for _, name := range p.EarlierNames() {
 		in.Earlier[name] = true
-		if body := p.Earlier(name); usage.Is(kube.RefOf(body)) && stored.EntryOf(body) != "" {
+		switch body := p.Earlier(name); {
+		case stored.EntryOf(body) == "" && p.Observed(name) == nil:
+			if target, manages := inventory.ManagedService(body); manages {
+				in.EarlierTargets = append(in.EarlierTargets, target)
+			}
+		case stored.EntryOf(body) != "" && usage.Is(kube.RefOf(body)):
 			use, _ := p.UseOf(body)
 			in.EarlierUses = append(in.EarlierUses, use)
 		}

@@ -57,6 +57,13 @@ func (p *Plan) inherit() {
 			p.inherited, kept = append(p.inherited, n), n.Kept
 		}
 	}
+	for _, n := range p.inherited {
+		for _, intent := range n.Intents {
+			if intent.Withheld {
+				p.withheldEarlier = append(p.withheldEarlier, intent.Entry)
+			}
+		}
+	}
 	for _, name := range kept {
 		// A step in between may have made the resource its own. A hand-written one has
 		// no annotation of ours to tell that by.

@@ -24,11 +24,13 @@ func (r *rendering) waitsFor(item *inventory.Item, d lifecycle.Decision) *reason
 	}
 	switch d.Row {
 	case lifecycle.HandedOver:
-		return retiring("is being handed over to %s", d.About.Subject)
+		return retiring("is being handed over to %s", cmp.Or(d.About, &lifecycle.Intent{Subject: "another step"}).Subject)
 	case lifecycle.Spared, lifecycle.UsedOrphan:
 		return retiring("is being orphaned")
 	case lifecycle.PerhapsMeant:
 		return perhapsMeant(item, d.About)
+	case lifecycle.OtherStepHasIt:
+		return retiring("stays until it is known whether another step's resource of that name is the same one")
 	case lifecycle.Used:
 		if item.Role == lifecycle.Service && item.Manages {
 			return retiring("stays until %s no longer uses it", r.nameOf(d.User))

@@ -83,7 +83,7 @@ func (r *rendering) keep(item *inventory.Item, d lifecycle.Decision, m kube.Mani
 	}
 	// A hand-written resource that no entry has yet gets nothing of ours.
 	if d.Entry != "" {
-		m = r.plan.Place(item.Name, d.Entry, m, item)
+		m = r.plan.AsComposed(item.Name, d.Entry, m, item)
 	}
 	r.desire(item.Name, m)
 	r.kept = append(r.kept, item.Name)
@@ -100,7 +100,7 @@ func (r *rendering) existingUsage(item *inventory.Item, d lifecycle.Decision) {
 		r.keep(item, d, item.AsLastDesired())
 		return
 	}
-	r.desire(item.Name, r.plan.Place(item.Name, d.Entry, usage.Between(by, of), item))
+	r.desire(item.Name, r.plan.AsComposed(item.Name, d.Entry, usage.Between(by, of), item))
 }
 
 func (r *rendering) newUsage(use lifecycle.Use) {
@@ -122,6 +122,6 @@ func (r *rendering) newUsage(use lifecycle.Use) {
 		r.plan.Faults.Add(field.NewPath("resources").Key(name), "%s has the composition resource name of a Usage: restore its annotation %s, or delete it", o.Ref, kube.AnnotationResourceName)
 		return
 	}
-	r.desire(name, r.plan.Place(name, use.Entry, m, r.plan.Observed(name)))
+	r.desire(name, r.plan.AsComposed(name, use.Entry, m, r.plan.Observed(name)))
 	r.grows = r.grows || use.By != ""
 }

@@ -25,6 +25,9 @@ const (
 	// AnnotationInUseChecked is "true" once Crossplane has confirmed the label by
 	// which it says that a retired resource is in use.
 	AnnotationInUseChecked = Prefix + "in-use-checked"
+	// AnnotationNotMeantBy is how a step tells entries of earlier steps, which only guess
+	// their target, that a resource has an entry. It has their IDs, one on each line.
+	AnnotationNotMeantBy = Prefix + "not-meant-by"
 
 	// OwnerMarkPrefix starts the annotation by which an XR marks what it manages.
 	// Each XR has a key of its own: two that race for one name then both see the

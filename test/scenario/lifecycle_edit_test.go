@@ -183,3 +183,27 @@ func TestRetiredInstanceIsMarkedBeforeItIsDropped(t *testing.T) {
 		l.ready().saw("delete " + shopDB)
 	})
 }
+
+// A template may call a resource anything, even what looks like one cluster of a delivery.
+func TestWrappedNameIsNoPart(t *testing.T) {
+	l := begin(t, app("shop"))
+	wrapped := func(via, name string) life {
+		l.xr.Steps = []sim.Step{sim.Desire(map[string]sim.Object{name: instanceNamed(t, "db")}), services(t, via+"wrap: true")}
+		return l
+	}
+	wrapped(viaKyma, "db to eu").ready()
+	wrapped("cluster: {kymaClusterRef: {name: missing}}\n", "db to us").reports("KymaClusterNotFound").spares(shopDB)
+}
+
+// The old Object deletes whatever it finds under that name, until it has seen it gone.
+func TestNewKeyWaitsForTheObjectThatStillDeletes(t *testing.T) {
+	l := grown(t, viaKyma+justDB)
+	old := l.xr.Composed()["instance-db"].Key()
+	l.Stalled[old] = true
+	l.becomes(viaKyma).ready()
+	delete(l.Kyma.Objects, shopDB)
+
+	l.becomes(viaKyma+"instances: {main: {name: db, "+hanaPlan+"}}").reports("Terminating", shopDB).saw()
+	clear(l.Stalled)
+	l.ready().saw("create " + shopDB)
+}

@@ -52,6 +52,8 @@ func TestAbsenceDeletesNothingInAnyForm(t *testing.T) {
 		"LoopOverInnerMap": {"environment.features.exists(k, k == 'db')", "{features: {db: true}}", "{features: {}}"},
 		"SizeOfInnerMap":   {"size(environment.features) > 0", "{features: {db: true}}", "{features: {}}"},
 		"MapInAList":       {"has(environment.teams[0].db)", "{teams: [{db: true}]}", "{teams: [{}]}"},
+		"First":            {"environment.wanted.first().orValue(false)", "{wanted: [true]}", "{wanted: []}"},
+		"WrongTypeInAList": {"environment.flags == [true]", "{flags: [true]}", "{flags: ['true']}"},
 		"OptionalIndex":    {"environment.wanted[?0].orValue(false)", "{wanted: [true]}", "{wanted: []}"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -72,3 +72,22 @@ func TestLocalOrphanHoldsUpNoTeardown(t *testing.T) {
 		})
 	}
 }
+
+// The name and Orphan are written out. The namespace has left the XR together with the when.
+func TestOrphanCountsWithoutItsNamespace(t *testing.T) {
+	const fields = hanaPlan + `, name: db, when: "${{ has(xr.spec.db) }}", namespace: "${{ xr.spec.db.namespace }}"`
+	l := begin(t, app("shop"))
+	l.xr.Object.Set("spec.db.namespace", "shop")
+	l.becomes(viaKyma + "instances: {db: {" + fields + "}}").ready()
+	l.xr.Object.Set("spec.db", nil)
+	l.becomes(viaKyma + "instances: {main: {deletionPolicy: Orphan, " + fields + "}}").settled().spares(shopDB)
+}
+
+// It takes two rounds to remove an anchor. An entry that is removed before stays an orphan.
+func TestLocalOrphanIsNotReadyUntilItIsArmed(t *testing.T) {
+	l := grown(t, viaNothing+dbWith("deletionPolicy: Orphan")).becomes(viaNothing + justDB)
+	if err := l.Round(); err != nil || l.xr.Ready() {
+		t.Errorf("want the XR unready while the instance has its anchor, got the error %v", err)
+	}
+	l.ready().becomes(viaNothing).ready().saw("delete " + shopDB)
+}

@@ -246,3 +246,15 @@ func wantWrapped(t *testing.T, emitted, composed sim.Object) {
 		}
 	}
 }
+
+// The way back: an entry gives way to a hand-written Object under another name.
+func TestTemplateTakesAnInstanceOver(t *testing.T) {
+	template, step := sim.Desire(map[string]sim.Object{"database": dbObject(t, "")}), services(t, viaKyma)
+	for name, pipeline := range map[string][]sim.Step{"Before": {template, step}, "After": {step, template}} {
+		t.Run(name, func(t *testing.T) {
+			l := grown(t, viaKyma+justDB)
+			l.xr.Steps = pipeline
+			l.ready().saw().composes("database")
+		})
+	}
+}

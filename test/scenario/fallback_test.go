@@ -1,0 +1,93 @@
+package scenario
+
+import (
+	"testing"
+
+	"github.com/functionkyma/function-kyma/internal/sim"
+)
+
+const byFallback = `instances: {logs: {name: "${{ environment.?logs.orValue('logs') }}", ` + anOffering + "}}\n"
+
+// What stays for good, or is a later step's, is no leftover that a guess could lose.
+func TestFallbackNameIsCreated(t *testing.T) {
+	t.Run("BeforeAnotherStep", func(t *testing.T) {
+		grown(t, viaKyma, viaKyma+justDB).becomes(viaKyma+byFallback, viaKyma+justDB).ready()
+	})
+	t.Run("AfterATemplate", func(t *testing.T) {
+		written := map[string]sim.Object{"database": dbObject(t, "")}
+		l := handWritten(t, written)
+		l.xr.Steps = append(l.xr.Steps, services(t, viaKyma+byFallback))
+		l.ready().saw("create ServiceInstance shop/logs")
+	})
+	t.Run("BesideALocalOrphan", func(t *testing.T) {
+		grown(t, viaNothing+dbWith("deletionPolicy: Orphan")).becomes(viaNothing).ready().becomes(viaNothing + byFallback).ready()
+	})
+	t.Run("BindingOfANewXR", func(t *testing.T) {
+		const first = "instances: {a: {" + anOffering + "}, b: {dependsOn: [instances.a], " + anOffering + "}}\n" +
+			`bindings: {b: {instance: b, name: "${{ environment.?binding.orValue('b') }}"}}`
+		grown(t, viaKyma+first, viaKyma+justDB+"bindings: {db: {instance: db}}")
+	})
+}
+
+func TestFallbackNameWaitsBesideALeftover(t *testing.T) {
+	eachScope(t, func(l life, via string, _ *sim.Cluster) {
+		l.becomes(via + justDB).ready().saw("create " + shopDB)
+		l.becomes(via+byFallback).reports("InputNotFound", "environment.logs", "as it may mean "+shopDB).saw()
+		l.given("{logs: logs}").ready().saw("delete "+shopDB, "create ServiceInstance shop/logs")
+	})
+}
+
+// Two entries swap names, and one falls back to the name that the other now has.
+func TestFallbackDoesNotOverruleAnotherEntrysOrphan(t *testing.T) {
+	l := grown(t, viaKyma+"instances: {db: {"+hanaPlan+"}, hdi: {"+hanaPlan+"}}")
+	l.becomes(viaKyma + `instances: {db: {name: "${{ environment.?name }}", ` + hanaPlan + "}, hdi: {name: db, deletionPolicy: Orphan, " + hanaPlan + "}}").reports("InputNotFound")
+	l.becomes(viaKyma).ready().spares(shopDB)
+}
+
+// The binding does not exist yet, so only the input says that the instance is in use.
+func TestHeldBindingKeepsTheInstanceThatItNames(t *testing.T) {
+	for name, fields := range map[string]string{
+		"Namespace": `serviceInstanceName: db, namespace: "${{ environment.namespace }}"`,
+		"Name":      `serviceInstanceName: "${{ environment.name }}"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			grown(t, viaKyma+justDB).becomes(viaKyma + "bindings: {app: {" + fields + "}}").reports("InputNotFound").saw()
+		})
+	}
+}
+
+// The input writes a fallback into the status, and reads it back in the next reconcile.
+func TestFallbackThroughTheStatusDeletesNothing(t *testing.T) {
+	const status = `status: {wanted: "${{ environment.?db.orValue(false) }}"}` + "\n"
+	l := begin(t, app("shop")).given("{db: true}").becomes(viaKyma + status + dbWith(`when: "${{ xr.status.wanted }}"`)).ready()
+	l.given("").reports("InputNotFound", "environment.db").spares(shopDB)
+	l.given("{db: true}").ready().spares(shopDB)
+	l.Record = nil
+	l.given("{db: false}").ready().saw("delete " + shopDB)
+}
+
+// Without kubeconfigKey, the same Secret leads to another cluster.
+func TestWholeConnectionThatLacksAKeyMovesNoMapping(t *testing.T) {
+	l := withSources(t)
+	l.Plane.Put(sim.Secret("shop", "kyma", map[string]string{"kubeconfig": "dev", "prod": "kyma"}))
+	l.Others["dev"] = sim.NewCluster("dev")
+	l.Others["dev"].Objects["ConfigMap kyma-system/sap-btp-operator-config"].Set("data.CLUSTER_ID", "dev-id")
+	l.given("{connection: {secretRef: {namespace: shop, name: kyma}, kubeconfigKey: prod}}")
+	l.becomes(`cluster: {kymaConnectionRef: "${{ environment.connection }}"}` + "\n" + viaNothing + "mappings: {db: {" + byID + "}}").ready()
+	l.given("{connection: {secretRef: {namespace: shop, name: kyma}}}").settled().spares(intoShop)
+}
+
+// Nobody stated Orphan: the function set it while the mapping was shared.
+func TestMappingWithAFallbackOutlivesItsPeer(t *testing.T) {
+	for name, field := range map[string]string{
+		"When":   `when: "${{ environment.?mapped.orValue(true) }}"`,
+		"Policy": `deletionPolicy: "${{ environment.?policy.orValue('Delete') }}"`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := withSources(t).becomes(mappingWith(byID + ", " + field)).ready()
+			other := l.beside("other", mappingWith(byID)).ready()
+			other.becomes(viaKyma).ready()
+			l.ready()
+		})
+	}
+}
