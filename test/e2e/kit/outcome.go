@@ -27,13 +27,15 @@ func (r *Resource) Reports(reason string, messageParts ...string) Check {
 func (r *Resource) NeverFlaps() Check {
 	r.c.s.t.Helper()
 	const path = `status.conditions[?(@.type=="Ready")].lastTransitionTime`
+	var since time.Time
 	r.c.s.Eventually(func() error {
-		if age := time.Since(r.Condition("Ready").LastTransitionTime.Time); age < 15*time.Second {
-			return fmt.Errorf("%s: Ready changed %s ago", r, age)
+		ready := r.Condition("Ready")
+		if since = ready.LastTransitionTime.Time; ready.Status != "True" || time.Since(since) < 15*time.Second {
+			return fmt.Errorf("%s: Ready has been %s for %s", r, ready.Status, time.Since(since))
 		}
 		return nil
 	})
-	return r.FieldIs(path, r.Field(path))
+	return r.FieldIs(path, since.UTC().Format(time.RFC3339))
 }
 
 // Hurry never fails. While a teardown is awaited with it, Crossplane looks at
