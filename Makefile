@@ -27,7 +27,7 @@ define conda
 	@micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$@ $(1) >&2 || { rm -rf $@; exit 1; }
 endef
 
-.PHONY: render test build tools e2e demo lint vet generate check-generated bench bench-rounds fuzz soak xpkg xpkg-check cluster-programs
+.PHONY: render test build tools e2e demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
 
 TEMPLATING = $(if $(shell grep -ls function-go-templating example/$(EXAMPLE)/composition.yaml),.bin/function-go-templating)
 
@@ -99,13 +99,13 @@ demo: $(CONTROL_PLANE)
 ## lint: golangci-lint on all code, and actionlint
 lint: .bin/lint
 	$(BIN)/lint/bin/golangci-lint run ./...
-	cd test && $(BIN)/lint/bin/golangci-lint run --build-tags e2e,rounds ./...
+	cd test && $(BIN)/lint/bin/golangci-lint run --build-tags e2e,rounds,rows ./...
 	cd test/tools/contrib/nebius && $(BIN)/lint/bin/golangci-lint run ./...
 	$(BIN)/lint/bin/actionlint
 
 vet:
 	go vet ./...
-	cd test && go vet -tags e2e,rounds ./...
+	cd test && go vet -tags e2e,rounds,rows ./...
 
 ## generate: CRD, XRDs, kcp schemas, field reference and the examples' fixtures
 generate: .bin/controller-gen
@@ -142,6 +142,10 @@ xpkg-check: xpkg tools
 ## soak: the model test with 50,000 sequences; FLAGS= adds to its flags
 soak:
 	cd test && go test -count=1 -timeout 0 -v ./model -sequences 50000 $(FLAGS)
+
+## soak-rows: check that the model test fails without each Keep row of the decision table
+soak-rows:
+	cd test && go test -tags rows -count=1 -timeout 0 -v -run TestEachKeepRow ./model
 
 FUZZ_TIME ?= 10m
 # By default Go spends a minute on shrinking each new input, and little on fuzzing.

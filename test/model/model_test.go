@@ -10,7 +10,8 @@
 //	knowledge             the rule for single requests
 //	ending                the rules for when the faults stop
 //	situation             what a run must reach
-//	sabotage              proof that the rules can fail
+//	walk                  small sequences for classes and templates
+//	sabotage, rows        proof that the rules can fail
 //	shrink, story         a failure, made short and told
 package model
 
