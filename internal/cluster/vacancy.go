@@ -71,7 +71,7 @@ func (s Slot) stillDeleting(own ownership, target kube.Ref) *reason.Problem {
 	}
 	for _, body := range objects {
 		if o := object.Parse(body); kube.Deleting(body) && o.Manages() && o.Deletes() {
-			return terminating(target)
+			return reason.Problemf(reason.Terminating, "%s is created once %s has finished deleting one of that name through the ProviderConfig %s: if this lasts, see that Object's conditions, or use another name", target, kube.RefOf(body), o.Config.Name)
 		}
 	}
 	return nil

@@ -170,7 +170,7 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 	switch target := m.Ref(); {
 	case d.data == nil:
 		return slot.Hold(nil)
-	case d.KeysGuess != nil && d.addsAKeyTo(d.e.Observed(slot.Name())):
+	case d.KeysGuess != nil && d.changesKeys(m):
 		// Without keys, all are delivered. A missing value must not hand out a password.
 		return slot.Hold(d.KeysGuess)
 	case target.Kind == "Secret" && !c.Local() && !d.in.AllowPlaintext:
@@ -182,9 +182,14 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 	return slot.Manage(c, cluster.Managed{Manifest: m, Gate: d.Waiting, IfTaken: "deliver under another name, or delete it"})
 }
 
-func (d *delivery) addsAKeyTo(existing *inventory.Item) bool {
-	return existing != nil && slices.ContainsFunc(d.data.Keys(), func(key string) bool {
-		return wire.Get(existing.Declared, "data", key) == nil && wire.Get(existing.Declared, "binaryData", key) == nil
+// changesKeys reports whether the delivery has copies, and none with the keys of m.
+func (d *delivery) changesKeys(m kube.Manifest) bool {
+	keysOf := func(body *structpb.Struct) []string {
+		return slices.Sorted(slices.Values(slices.Concat(wire.Keys(wire.Struct(body, "data")), wire.Keys(wire.Struct(body, "binaryData")))))
+	}
+	keys := keysOf(wire.Encode(m))
+	return hasCopy(d.e) && !slices.ContainsFunc(d.e.Own(), func(item *inventory.Item) bool {
+		return item.Role == lifecycle.Copy && slices.Equal(keysOf(item.Declared), keys)
 	})
 }
 

@@ -69,9 +69,11 @@ type Document struct {
 	// Defaults holds the top-level fields that entries may override.
 	Defaults *structpb.Struct
 	Status   *structpb.Struct
-	Entries  []*Entry
-	ByName   map[Name]*Entry
-	ByID     map[string]*Entry
+	// StatusUses is what the expressions in Status read.
+	StatusUses []expr.Use
+	Entries    []*Entry
+	ByName     map[Name]*Entry
+	ByID       map[string]*Entry
 }
 
 // Options say where an input comes from.

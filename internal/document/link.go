@@ -75,7 +75,8 @@ func (d *parser) link() {
 		return
 	}
 
-	for _, use := range d.scope.Uses(structpb.NewStructValue(d.Status), d.Path.Child("status")) {
+	d.StatusUses = d.scope.Uses(structpb.NewStructValue(d.Status), d.Path.Child("status"))
+	for _, use := range d.StatusUses {
 		d.check(use)
 	}
 	for _, use := range d.scope.Uses(structpb.NewStructValue(d.Defaults), d.Path) {

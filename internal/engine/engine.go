@@ -97,8 +97,6 @@ type run struct {
 	occupants   map[string]occupant
 	// instances finds an instance entry by its target.
 	instances map[string]*document.Entry
-	// statusGuesses remembers the results of ownStatusGuess.
-	statusGuesses map[string]*expr.Gap
 }
 
 // Run adds an input's entries to a Plan.
@@ -148,8 +146,6 @@ func (g *Engine) start(p *plan.Plan, input *structpb.Struct, o Options) *run {
 		connections: map[connectionKey]connection{},
 		occupants:   map[string]occupant{},
 		instances:   map[string]*document.Entry{},
-
-		statusGuesses: map[string]*expr.Gap{},
 	}
 	object := func(s *structpb.Struct) *structpb.Value {
 		if s == nil {
@@ -173,23 +169,18 @@ func (g *Engine) start(p *plan.Plan, input *structpb.Struct, o Options) *run {
 func (r *run) readDefaults() {
 	v := structpb.NewStructValue(r.doc.Defaults)
 	if !r.options.Literal {
-		v = r.evalWithoutEntries(v, r.options.Path, &r.defaultGaps)
+		v = r.scope.Eval(v, r.options.Path, func(use expr.Use) bool {
+			if gap := r.ownStatusGuess(use); gap != nil {
+				r.defaultGaps.AddGuess(use.Path, *gap)
+			}
+			_, readsEntry := document.Referent(use.Ref)
+			return !readsEntry && use.Ref[0] != expr.Cluster
+		}, &r.defaultGaps)
 	}
 	var faults fault.List
 	r.defaults = wire.Decode[v1beta1.Defaults](v, r.options.Path, &faults)
 	r.Faults.Append(r.defaultGaps.Excuse(faults)...)
 	r.checkDefaults()
-}
-
-// evalWithoutEntries leaves unknown what reads an entry or its cluster.
-func (r *run) evalWithoutEntries(v *structpb.Value, path *field.Path, gaps *expr.Gaps) *structpb.Value {
-	return r.scope.Eval(v, path, func(use expr.Use) bool {
-		if gap := r.ownStatusGuess(use.Ref); gap != nil {
-			gaps.AddGuess(use.Path, *gap)
-		}
-		_, readsEntry := document.Referent(use.Ref)
-		return !readsEntry && use.Ref[0] != expr.Cluster
-	}, gaps)
 }
 
 func (r *run) checkDefaults() {

@@ -105,7 +105,7 @@ func (v *evaluation) available(use expr.Use) bool {
 	}
 	name, readsEntry := document.Referent(use.Ref)
 	if !readsEntry {
-		if gap := v.ownStatusGuess(use.Ref); gap != nil {
+		if gap := v.ownStatusGuess(use); gap != nil {
 			v.gaps.AddGuess(use.Path, *gap)
 		}
 		return v.scope.Variables[use.Ref[0]] != nil

@@ -205,17 +205,18 @@ func (v *evaluation) parent() (state State, has bool) {
 }
 
 // noteUnsureReference keeps the instance that an entry refers to by name, while a
-// missing value keeps the entry from saying where that instance is.
+// missing value or an outage keeps the entry from saying where that instance is.
 func (v *evaluation) noteUnsureReference() {
 	path, intent := referenceFields[v.d.Kind], &v.e.Intent
-	if path == nil || wire.Get(v.d.Fields, path[0]) == nil || v.gaps.None() || intent.Done && intent.On.Value || intent.On == lifecycle.Surely(false) {
+	reached := intent.Done && intent.On.Value || intent.Instance.Kind != "" && v.gaps.None()
+	if path == nil || wire.Get(v.d.Fields, path[0]) == nil || reached || intent.On == lifecycle.Surely(false) {
 		return
 	}
 	value, gaps := v.tryApart(path[0])
 	switch name := wire.String(value, path...); {
 	case gaps.None() && name != "":
 		intent.Instance = lifecycle.Target{Kind: lifecycle.KindInstance, Name: name}
-	case !gaps.None() && !intent.Done:
+	case !intent.Done && (gaps.Missing != nil || gaps.Guess(v.d.Path.Child(path[0])) != nil):
 		intent.Instance = lifecycle.AnyInstance
 	}
 }

@@ -90,33 +90,20 @@ func (v *evaluation) statusFields(fields *structpb.Struct, path *field.Path, key
 }
 
 // ownStatusGuess returns the Gap that makes a read of the XR's status a guess, or nil.
-// What this input has written there is no surer than what it was made from: a fallback
+// A field that this input makes from what comes and goes may hold a fallback, which
 // would otherwise come back in the next reconcile as a value that was found.
-func (r *run) ownStatusGuess(ref expr.Ref) *expr.Gap {
-	if len(ref) < 2 || ref[0] != expr.XR || ref[1] != "status" || r.doc.Status == nil {
+func (r *run) ownStatusGuess(use expr.Use) *expr.Gap {
+	if use.Ref[0] != expr.XR || !use.Ref.Watched() {
 		return nil
 	}
-	if gap, asked := r.statusGuesses[ref.String()]; asked {
-		return gap
+	read := r.options.Path.Child("status")
+	for _, key := range use.Ref[min(2, len(use.Ref)):] {
+		read = fault.Key(read, key)
 	}
-	r.statusGuesses[ref.String()] = nil // A field may read itself.
-
-	source, path, keys := structpb.NewStructValue(r.doc.Status), r.options.Path.Child("status"), ref[:2]
-	for ; len(keys) < len(ref) && source.GetStructValue() != nil; keys = ref[:len(keys)+1] {
-		source, path = wire.Get(source.GetStructValue(), ref[len(keys)]), fault.Key(path, ref[len(keys)])
+	for _, source := range r.doc.StatusUses {
+		if source.Ref.Watched() && fault.Overlap(source.Path.String(), read.String()) {
+			return new(expr.ReadBack(use.Path, source.Ref))
+		}
 	}
-	var gaps expr.Gaps
-	faults := r.Faults
-	value := r.evalWithoutEntries(source, path, &gaps)
-	if !r.scope.Stopped() {
-		r.Faults = faults // They are reported when the status is set.
-	}
-
-	gap := gaps.Guess(path)
-	if gap == nil && source != nil && gaps.Unknown == nil && !wire.Covers(wire.Get(r.XR.Body, keys[1:]...), value) {
-		// The status is one reconcile behind, and may still hold a fallback.
-		gap = &expr.Gap{Use: expr.Use{Ref: keys, Path: path}}
-	}
-	r.statusGuesses[ref.String()] = gap
-	return gap
+	return nil
 }

@@ -20,8 +20,8 @@ func (r Ref) comesAndGoes() bool {
 	return r[0] == Context || r[0] == Environment || r[0] == XR && len(r) > 1 && r[1] == "status"
 }
 
-// watched reports whether a Ref is in one of them, or leads to one.
-func (r Ref) watched() bool { return r.comesAndGoes() || slices.Equal(r, Ref{XR}) }
+// Watched reports whether a Ref is in what comes and goes, or leads there.
+func (r Ref) Watched() bool { return r.comesAndGoes() || slices.Equal(r, Ref{XR}) }
 
 // An activation hands an expression its variables.
 type activation struct {
@@ -51,7 +51,7 @@ type watcher struct {
 
 func (w watcher) NativeToValue(value any) ref.Val {
 	v, isJSON := value.(*structpb.Value)
-	if !isJSON || !w.at.watched() {
+	if !isJSON || !w.at.Watched() {
 		return adapter{}.NativeToValue(value)
 	}
 	switch k := v.GetKind().(type) {

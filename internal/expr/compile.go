@@ -115,7 +115,7 @@ func (c *Compiler) build(source string, p *program) (err error) {
 		return explain(source, issues)
 	}
 	refs := collect(parsed.NativeRep().Expr(), nil)
-	watched := slices.ContainsFunc(refs, Ref.watched)
+	watched := slices.ContainsFunc(refs, Ref.Watched)
 	instrument(c.env, parsed.NativeRep(), watched)
 	checked, issues := c.env.Check(parsed)
 	if issues.Err() != nil {

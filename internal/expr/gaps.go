@@ -26,7 +26,14 @@ const (
 	// someKeys is for a map whose keys count, though some may be missing.
 	someKeys
 	wrongType
+	readBack
 )
+
+// ReadBack returns the Gap of a field that reads the XR's status, where the input itself
+// has put what it made from source.
+func ReadBack(path *field.Path, source Ref) Gap {
+	return Gap{Use: Use{Path: path, Ref: source}, kind: readBack}
+}
 
 // String says what is missing, and what to do about it.
 func (g Gap) String() string {
@@ -35,6 +42,8 @@ func (g Gap) String() string {
 		return fmt.Sprintf("%s rests on which keys %s has, and some may be missing: read one key by its name, and supply that", g.Path, g.Ref)
 	case wrongType:
 		return fmt.Sprintf("%s reads %s, which has another type than the expression expects: check the step or controller that supplies it", g.Path, g.Ref)
+	case readBack:
+		return fmt.Sprintf("%s reads a status field that is made from %s, and may hold a fallback: read that directly", g.Path, g.Ref)
 	default:
 		return fmt.Sprintf("%s reads %s, which is not there: check the step or controller that supplies it", g.Path, g.Ref)
 	}

@@ -133,7 +133,7 @@ func (e *evaluation) value(p *program, asText bool) (v *structpb.Value, gap *Gap
 	case seen.keysOf != nil:
 		gap = e.gap(seen.keysOf, someKeys)
 	case lenient:
-		gap = e.gap(p.refs[slices.IndexFunc(p.refs, Ref.watched)], wrongType)
+		gap = e.gap(p.refs[slices.IndexFunc(p.refs, Ref.Watched)], wrongType)
 	case asText && e.wholeMap != nil:
 		gap = e.gap(e.wholeMap, someKeys)
 	}

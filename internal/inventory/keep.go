@@ -53,8 +53,7 @@ func lasts(key string) bool {
 	switch key {
 	case kube.AnnotationPollInterval:
 		return true
-	case stored.AnnotationRetiring, stored.AnnotationInUseChecked, stored.AnnotationNotMeantBy,
-		"kubectl.kubernetes.io/last-applied-configuration", OperatorGroup + "/forceRotate":
+	case stored.AnnotationRetiring, stored.AnnotationInUseChecked, "kubectl.kubernetes.io/last-applied-configuration", OperatorGroup + "/forceRotate":
 		return false
 	}
 	domain, _, _ := strings.Cut(key, "/")

@@ -136,7 +136,9 @@ func (v *view) decide(item *Item, rows []row) Decision {
 //
 // The caller takes back what they have declared in their Slot, before Decide.
 func Withheld(in Input) map[*Intent]*Item {
-	guesses := slices.DeleteFunc(slices.Clone(in.Intents), func(i *Intent) bool { return !i.Manages || i.Missing == "" || !in.Declared[i.Slot] })
+	guesses := slices.DeleteFunc(slices.Clone(in.Intents), func(i *Intent) bool {
+		return !i.Manages || !in.Declared[i.Slot] || i.Sure() && !i.Aim.Fallback
+	})
 	if len(guesses) == 0 {
 		return nil
 	}

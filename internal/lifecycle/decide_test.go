@@ -24,6 +24,7 @@ func TestWithheld(t *testing.T) {
 			having(instance("db", func(i *Item) { i.NotMeantBy = []string{"main"} })).meaning(guess()), false,
 		},
 		"Rival":      {"A guess must not create, armed, what another entry orphans.", having().meaning(guess(), entry("db", naming("main"), held)), true},
+		"Observer":   {"Another step may observe what a guess creates.", having().meaning(guess(), entry("db", naming("main"), policy(Observes), func(i *Intent) { i.Slot = "db" })), false},
 		"Sure":       {"An entry that is Sure means nothing else.", having(instance("db")).meaning(entry("main", managing("main", ""))), false},
 		"OtherKind":  {"A leftover must fit the Sure parts.", having(instance("db")).meaning(guess(ofKind(KindBinding))), false},
 		"AlreadyOwn": {"A guess may update.", having(instance("db"), instance("main")).meaning(guess()), false},
@@ -43,7 +44,7 @@ func TestConfirmed(t *testing.T) {
 		own    *Item
 		want   Aim
 	}{
-		"Same":     {"A guess that the entry has already is Sure.", entry("db", guessedName).Aim, instance("db"), entry("db").Aim},
+		"Same":     {"A guess that the entry has already is Sure.", entry("db", guessedName).Aim, instance("db"), entry("db", confirmed).Aim},
 		"Other":    {"Any other stays a guess.", entry("db", guessedName).Aim, instance("old"), entry("db", guessedName).Aim},
 		"Observed": {"To have looked at a guess confirms nothing.", entry("db", guessedName).Aim, instance("db", observer), entry("db", guessedName).Aim},
 		"Unknown":  {"What is unknown stays so.", entry("db", unknownName).Aim, instance("db"), entry("db", unknownName).Aim},

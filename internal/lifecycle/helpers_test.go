@@ -88,7 +88,8 @@ func off(i *Intent)           { i.On.Value = false }
 func held(i *Intent)          { i.Done = false }
 func guessedWhen(i *Intent)   { i.On.Certainty = Guessed }
 func guessedPolicy(i *Intent) { i.Policy.Certainty = Guessed }
-func guessedName(i *Intent)   { i.Aim.Name.Certainty, i.Missing = Guessed, "the name" }
+func guessedName(i *Intent)   { i.Aim.Name.Certainty = Guessed }
+func confirmed(i *Intent)     { i.Aim.Fallback = true }
 func unknownName(i *Intent)   { i.Aim.Name = Fact[string]{} }
 
 // A world is an Input in short.

@@ -58,6 +58,8 @@ type Aim struct {
 	Name      Fact[string] `json:"name,omitzero"`
 	// UID is empty until the entry has seen its target.
 	UID string `json:"uid,omitempty"`
+	// Fallback is true if a part is Sure only because the entry has its guess already.
+	Fallback bool `json:"fallback,omitempty"`
 }
 
 // Sure reports whether no part of the Aim is in doubt.
@@ -115,7 +117,7 @@ func (a Aim) Confirmed(own []*Item) Aim {
 	}
 	for _, part := range parts {
 		if found && part.Certainty == Guessed {
-			part.Certainty = Sure
+			part.Certainty, a.Fallback = Sure, true
 		}
 	}
 	return a

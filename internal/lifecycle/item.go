@@ -75,7 +75,7 @@ type Item struct {
 	// being deleted anyway.
 	Marked bool
 
-	// NotMeantBy lists withheld entries of earlier steps. The Item's own entry, in a
+	// NotMeantBy lists entries of earlier steps that guess their target. The Item's own entry, in a
 	// later step, has said that it still has the Item, so it is no leftover to them.
 	NotMeantBy []string
 

@@ -60,7 +60,7 @@ var resourceRows = []row{
 	{Unfinished, Keep, (*candidate).unfinished},
 	{NotSure, Keep, (*candidate).notSure},
 	{PerhapsMeant, Keep, (*candidate).perhapsMeant},
-	{OtherStepHasIt, Keep, func(c *candidate) bool { return c.item.Armed && (c.foreignHas("") || c.foreignHas(c.item.Target.UID)) }},
+	{OtherStepHasIt, Keep, (*candidate).otherStepHasIt},
 
 	// A Usage stops an orphan's Object from being dropped. Once the Object only observes,
 	// its users remove their Usages.
@@ -99,7 +99,7 @@ func (c *candidate) handedOver() bool {
 	if by := c.sparedBy(); by != nil && by.Policy.is(Observes) {
 		return c.assignTo(by)
 	}
-	return c.assignTo(c.successor()) || c.Complete && c.item.Target.UID != "" && c.foreignHas(c.item.Target.UID)
+	return c.assignTo(c.successor()) || c.Complete && c.foreignHas(func(ours, theirs string) bool { return ours != "" && ours == theirs })
 }
 
 // spared is true of an armed resource that must outlive its entry.
@@ -138,9 +138,20 @@ func (c *candidate) notSure() bool {
 // perhapsMeant is true while an entry may turn out to mean the resource's target.
 // A disarmed one is kept too until that entry is done, to be taken over as it is.
 func (c *candidate) perhapsMeant() bool {
+	// An entry that has created its guess beside the resource may still mean that.
+	for _, id := range c.item.NotMeantBy {
+		if i := slices.IndexFunc(c.byEntry[id], func(i *Intent) bool { return i.Aim.Fallback }); i >= 0 && c.item.Armed {
+			return c.because(c.byEntry[id][i])
+		}
+	}
 	return c.item.Manages && c.because(c.meantBy(func(i *Intent) bool {
 		return c.item.Armed || !i.Done || i.On.Certainty != Sure
 	}))
+}
+
+// otherStepHasIt is true until the UIDs show that another step's namesake is another resource.
+func (c *candidate) otherStepHasIt() bool {
+	return c.item.Armed && c.foreignHas(func(ours, theirs string) bool { return ours == "" || theirs == "" || ours == theirs })
 }
 
 func (c *candidate) usedOrphan() bool {

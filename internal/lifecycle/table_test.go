@@ -158,6 +158,10 @@ func casesInDoubt() map[string]rowCase {
 			having(instance("db")).meaning(entry("main", naming("db"), held, func(i *Intent) { i.Aim.Cluster = Surely("other") })),
 			Decision{Row: PerhapsMeant, Action: Keep},
 		},
+		"BesideAGuess": {
+			"A guess was created while a later step had the resource, and may be meant for it after all.",
+			having(instance("db", func(i *Item) { i.NotMeantBy = []string{"main"} })).meaning(entry("main", confirmed)), Decision{Row: PerhapsMeant, Action: Keep},
+		},
 		"NotSeenYet": {
 			"Another step's new Object may turn out to have the same target.",
 			having(instance("db"), instance("database", handWritten, func(i *Item) { i.Target = inShop("db").Place() })), Decision{Row: OtherStepHasIt, Action: Keep},

@@ -139,9 +139,11 @@ func (v *view) leftovers() []*Item {
 }
 
 // hasRival reports whether another entry that is on names the target that this one does.
+// One that observes it, and has got as far as to look, is no rival: it is another step's.
 func (v *view) hasRival(intent *Intent) bool {
 	return slices.ContainsFunc(v.byPlace[intent.Aim.Place()], func(other *Intent) bool {
-		return other.Entry != intent.Entry && other.On.is(true) && other.Aim.Cluster.is(intent.Aim.Cluster.Value)
+		same := other.Aim.Cluster.is(intent.Aim.Cluster.Value) || other.Aim.UID != "" && other.Aim.UID == intent.Aim.UID
+		return same && other.Entry != intent.Entry && other.On.is(true) && (!other.Policy.is(Observes) || other.Slot == "")
 	})
 }
 
@@ -237,9 +239,11 @@ func (c *candidate) successor() *Intent {
 }
 
 // foreignHas reports whether a step of another function manages a namesake of the
-// Item's target that has this UID, while no entry wants the Item any more.
-func (c *candidate) foreignHas(uid string) bool {
-	return c.item.Entry != "" && c.cause() != "" && slices.ContainsFunc(c.foreign[c.item.Target.Place()], func(t Target) bool { return t.UID == uid })
+// Item's target whose UID passes the test, while no entry wants the Item any more.
+func (c *candidate) foreignHas(test func(ours, theirs string) bool) bool {
+	return c.item.Entry != "" && c.cause() != "" && slices.ContainsFunc(c.foreign[c.item.Target.Place()], func(t Target) bool {
+		return test(c.item.Target.UID, t.UID)
+	})
 }
 
 // labelledByOthers reports whether Crossplane's in-use label stems from no Usage of ours.

@@ -171,9 +171,6 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 	}
 
 	m = e.AsComposed(name, e.ID, m, e.ObservedAs(name, m.Ref()))
-	if e.withheldEarlier != nil {
-		m.Annotate(stored.AnnotationNotMeantBy, strings.Join(e.withheldEarlier, "\n"))
-	}
 	d := &Declaration{Body: wire.Encode(m), by: e, ref: m.Ref(), anchored: m.Metadata.OwnerReferences != nil}
 	if o := e.Observed(name); o != nil {
 		d.Applied = wire.Covers(wire.Get(o.Body, "spec"), wire.Get(d.Body, "spec")) && wire.Covers(wire.Get(o.Body, "data"), wire.Get(d.Body, "data"))
@@ -187,6 +184,9 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 func (p *Plan) AsComposed(name, entry string, m kube.Manifest, observed *inventory.Item) kube.Manifest {
 	m.Metadata.Annotations = maps.Clone(m.Metadata.Annotations)
 	m.Annotate(stored.AnnotationEntry, entry)
+	if p.guessingEarlier != nil && p.HasEntry(entry) && p.byID[entry].Intent.On.Value {
+		m.Annotate(stored.AnnotationNotMeantBy, strings.Join(p.guessingEarlier, "\n"))
+	}
 	if observed != nil {
 		usage.WithdrawDeletion(&m, observed.Body)
 	}

@@ -19,7 +19,9 @@ func (p *Plan) Close() lifecycle.Input {
 	in := p.input()
 	if withheld := lifecycle.Withheld(in); len(withheld) > 0 {
 		for intent, leftover := range withheld {
-			p.byID[intent.Entry].withhold(leftover)
+			if e := p.byID[intent.Entry]; e != nil && &e.Intent == intent {
+				e.withhold(leftover)
+			}
 		}
 		in = p.input()
 	}

@@ -59,8 +59,8 @@ func (p *Plan) inherit() {
 	}
 	for _, n := range p.inherited {
 		for _, intent := range n.Intents {
-			if intent.Withheld {
-				p.withheldEarlier = append(p.withheldEarlier, intent.Entry)
+			if (intent.Withheld || intent.Manages) && !intent.Aim.Sure() {
+				p.guessingEarlier = append(p.guessingEarlier, intent.Entry)
 			}
 		}
 	}

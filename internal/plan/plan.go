@@ -49,8 +49,8 @@ type Plan struct {
 	// earlier is what earlier steps desire, less what this one has withdrawn.
 	earlier   map[string]*fnv1.Resource
 	inherited []note
-	// withheldEarlier lists the IDs of the entries that earlier steps have withheld.
-	withheldEarlier []string
+	// guessingEarlier lists the IDs of earlier steps' entries that are about to create a guess.
+	guessingEarlier []string
 
 	entries  []*Entry
 	byID     map[string]*Entry

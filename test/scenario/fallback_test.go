@@ -54,16 +54,31 @@ func TestHeldBindingKeepsTheInstanceThatItNames(t *testing.T) {
 			grown(t, viaKyma+justDB).becomes(viaKyma + "bindings: {app: {" + fields + "}}").reports("InputNotFound").saw()
 		})
 	}
+	t.Run("Cluster", func(t *testing.T) {
+		const binding = "bindings: {app: {serviceInstanceName: db, cluster: {kymaClusterRef: {name: missing}}}}"
+		grown(t, viaKyma+justDB).becomes(viaKyma + binding).reports("KymaClusterNotFound").saw()
+	})
 }
 
 // The input writes a fallback into the status, and reads it back in the next reconcile.
 func TestFallbackThroughTheStatusDeletesNothing(t *testing.T) {
-	const status = `status: {wanted: "${{ environment.?db.orValue(false) }}"}` + "\n"
-	l := begin(t, app("shop")).given("{db: true}").becomes(viaKyma + status + dbWith(`when: "${{ xr.status.wanted }}"`)).ready()
-	l.given("").reports("InputNotFound", "environment.db").spares(shopDB)
-	l.given("{db: true}").ready().spares(shopDB)
-	l.Record = nil
-	l.given("{db: false}").ready().saw("delete " + shopDB)
+	const source = "environment.features.?db.orValue(false)"
+	for name, tc := range map[string]struct{ status, when string }{
+		"Plain":    {source, "xr.status.wanted"},
+		"Optional": {source, "xr[?'status'].?wanted.orValue(true)"},
+		"Loop":     {source, "[xr].all(x, x.status.wanted)"},
+		"Itself":   {"xr.?status.?wanted.orValue(true) && " + source, "xr.status.wanted"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			input := func(when string) string {
+				return viaKyma + `status: {wanted: "${{ ` + tc.status + ` }}"}` + "\n" + dbWith(`when: "${{ `+when+` }}"`)
+			}
+			l := begin(t, app("shop")).given("{features: {db: true}}").becomes(input(tc.when)).ready().saw("create " + shopDB)
+			l.given("{features: {}}").reports("InputNotFound", "read that directly").saw()
+			l.given("").reports("InputNotFound").saw()
+			l.given("{features: {db: false}}").becomes(input(source)).ready().saw("delete " + shopDB)
+		})
+	}
 }
 
 // Without kubeconfigKey, the same Secret leads to another cluster.
@@ -90,4 +105,39 @@ func TestMappingWithAFallbackOutlivesItsPeer(t *testing.T) {
 			l.ready()
 		})
 	}
+}
+
+func TestEarlierStepMayObserveWhatAFallbackManages(t *testing.T) {
+	const observer = viaKyma + "instances: {seen: {name: db, observeOnly: true}}"
+	for _, field := range []string{`deletionPolicy: "${{ environment.?policy.orValue('Delete') }}"`, `name: "${{ environment.?name.orValue('db') }}"`} {
+		grown(t, viaKyma, viaKyma+dbWith(field)).becomes(observer, viaKyma+dbWith(field)).ready().saw()
+	}
+}
+
+// The later step's entry is held until the earlier one's instance exists.
+func TestHeldEntryOfALaterStepBlocksNoFallback(t *testing.T) {
+	const status = `status: {logs: "${{ instances.logs.id }}"}` + "\n"
+	grown(t, viaKyma, viaKyma+justDB).becomes(viaKyma+status+byFallback, viaKyma+dbWith(`parameters: {logs: "${{ xr.status.logs }}"}`)).ready()
+}
+
+func TestFallbackThatCannotBeAppliedComesToRest(t *testing.T) {
+	l := grown(t, viaNothing, viaNothing+justDB)
+	l.Unapplied = func(o sim.Object) bool { return o.Text("metadata.name") == "logs" }
+	l.becomes(viaNothing+byFallback, viaNothing+justDB).reports("Provisioning")
+}
+
+// The later step's answer is a reconcile old when the guess is created.
+func TestFallbackKeepsWhatALaterStepHasJustGivenUp(t *testing.T) {
+	l := grown(t, viaNothing, viaNothing+justDB).becomes(viaNothing+byFallback, viaNothing+justDB)
+	if err := l.Round(); err != nil {
+		t.Fatal(err)
+	}
+	l.becomes(viaNothing+byFallback, viaNothing).settled().spares(shopDB)
+}
+
+// Two connections lead to one cluster, and only the fallback names db.
+func TestFallbackDoesNotOverruleOrphanThroughAnotherConnection(t *testing.T) {
+	l := grown(t, viaKyma+"instances: {db: {"+hanaPlan+"}}")
+	l.becomes(viaKyma + `instances: {db: {name: "${{ environment.?name }}", ` + hanaPlan + "}, main: {name: db, deletionPolicy: Orphan, cluster: {providerConfigRef: {name: other}}, " + hanaPlan + "}}").settled()
+	l.becomes(viaKyma).settled().spares(shopDB)
 }

@@ -203,7 +203,7 @@ func TestNewKeyWaitsForTheObjectThatStillDeletes(t *testing.T) {
 	l.becomes(viaKyma).ready()
 	delete(l.Kyma.Objects, shopDB)
 
-	l.becomes(viaKyma+"instances: {main: {name: db, "+hanaPlan+"}}").reports("Terminating", shopDB).saw()
+	l.becomes(viaKyma+"instances: {main: {name: db, "+hanaPlan+"}}").reports("Terminating", shopDB, old).saw()
 	clear(l.Stalled)
 	l.ready().saw("create " + shopDB)
 }

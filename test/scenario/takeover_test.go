@@ -258,3 +258,15 @@ func TestTemplateTakesAnInstanceOver(t *testing.T) {
 		})
 	}
 }
+
+// Our Object has not reported a UID, and the template's has.
+func TestTemplateTakesOverFromAnObjectWithoutStatus(t *testing.T) {
+	l := grown(t, viaKyma+justDB)
+	old := l.xr.Composed()["instance-db"]
+	old.Set("status", sim.Object{"atProvider": sim.Object{}}) // As after a restore: a finalizer, and no status.
+	l.Stalled[old.Key()] = true
+	l.xr.Steps = []sim.Step{sim.Desire(map[string]sim.Object{"database": dbObject(t, "")}), services(t, viaKyma)}
+	l.settled()
+	clear(l.Stalled)
+	l.ready().saw().composes("database")
+}
