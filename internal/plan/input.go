@@ -15,6 +15,7 @@ import (
 
 // Close ends the Plan, and returns it as the Input of lifecycle.Decide.
 func (p *Plan) Close() lifecycle.Input {
+	p.findUnobservedUsers()
 	p.Survey(p, p.mayBeDropped)
 	in := p.input()
 	if withheld := lifecycle.Withheld(in); len(withheld) > 0 {
@@ -26,6 +27,19 @@ func (p *Plan) Close() lifecycle.Input {
 		in = p.input()
 	}
 	return in
+}
+
+// findUnobservedUsers corrects the Usages of a cluster-scoped user that is declared, but
+// whose apply has failed. A Usage does not say whether its user has a namespace.
+func (p *Plan) findUnobservedUsers() {
+	for _, item := range p.Items {
+		if item.Use.By == "" || p.WithKey(item.Use.By) != nil {
+			continue
+		}
+		if end, known := p.ends[item.User.At("", item.User.Name).Key()]; known {
+			item.Use.By, item.User = end.Ref.Key(), end.Ref
+		}
+	}
 }
 
 // mayBeDropped reports whether no step desires an Item and its entry is done. Only then

@@ -85,3 +85,12 @@ func TestInstanceStaysUnderAKeptBinding(t *testing.T) {
 		check(l.becomes(viaOther+"instances: {next: {"+hanaPlan+"}}\nbindings: {main: {name: app, instance: next}}"), l.Kyma)
 	})
 }
+
+// A ProviderConfig of a deleted XR may still have the name, so that ours is never observed.
+func TestUsageOfAnUnappliedUserIsNotRetiring(t *testing.T) {
+	l := begin(t, app("shop"))
+	l.Plane.Put(sim.Secret("shop", "kyma", map[string]string{"kubeconfig": "kyma"}))
+	l.becomes("cluster: {kymaConnectionRef: {secretRef: {namespace: shop, name: kyma}}}\n" + viaNothing + justDB).ready()
+	l.Plane.All("ProviderConfig")[0].Set("metadata.ownerReferences[0].uid", "of-another-xr")
+	l.ready()
+}
