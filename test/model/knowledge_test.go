@@ -32,13 +32,13 @@ func (p *play) probe(xr int) {
 	observed, full := p.requests[0].GetObserved(), p.xrs[xr].Response
 	for _, v := range p.lesserViews(xr) {
 		lesser := p.respond(xr, v)
-		if lesser == nil {
+		if lesser == nil || p.misleads(xr, v) {
 			continue
 		}
 		for _, name := range slices.Sorted(maps.Keys(observed.GetResources())) {
 			// To drop an observer, or to arm what is yet to be created, takes nothing away.
 			h, ok := p.asHolder(observed.GetResources()[name].GetResource().AsMap())
-			if !ok || !p.exists(h.target) || h.Deleting() || p.misleads(xr, v, h.target) {
+			if !ok || !p.exists(h.target) || h.Deleting() {
 				continue
 			}
 			// What the full request drops unarmed is let go, so to arm it is worse.
@@ -49,11 +49,10 @@ func (p *play) probe(xr int) {
 	}
 }
 
-// misleads reports whether the view makes the entry that names a target fall back to its own.
-func (p *play) misleads(xr int, v view, t target) bool {
-	s, a := p.scene.without(v.lost), &p.scene.apps[xr]
-	e := p.namer(a, t)
-	return e != nil && p.fallsBackToItsOwn(s, a, e, p.holders(xr))
+// misleads reports whether the view makes an entry fall back to its own.
+func (p *play) misleads(xr int, v view) bool {
+	s, a, hs := p.scene.without(v.lost), &p.scene.apps[xr], p.holders(xr)
+	return slices.ContainsFunc(a.entries, func(e entry) bool { return p.fallsBackToItsOwn(s, a, &e, hs) })
 }
 
 func (s scene) without(lost map[int]loss) *scene {
