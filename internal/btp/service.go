@@ -131,9 +131,9 @@ func stateOf(e *plan.Entry, r Request, slot cluster.Slot, out cluster.Outcome) S
 	if s.Problem == nil {
 		s.Problem = cmp.Or(unready(out.Live), out.SecretProblem)
 	}
-	if out.Live != nil {
-		// A refused change leaves the resource where it was.
-		s.Target = kube.RefOf(out.Live)
+	// A refused change leaves the resource where it was.
+	if existing, manages := slot.Managed(); out.Live != nil || manages && !out.Declared {
+		s.Target = existing
 	}
 	if out.Composed != nil {
 		s.Holders = []usage.End{*out.Composed}

@@ -41,7 +41,7 @@ type Outcome struct {
 // not known.
 func Locate(e *plan.Entry, c *Cluster, target kube.Ref) Slot {
 	own := slices.DeleteFunc(e.Own(), func(item *inventory.Item) bool {
-		return item.Name != e.ID && (item.Role != lifecycle.Service || item.TargetRef.Kind != target.Kind)
+		return item.Name != e.ID && (item.Role != lifecycle.Service || item.TargetRef.Kind != target.Kind) || watchesOtherBinding(item, target)
 	})
 	managing := slices.DeleteFunc(slices.Clone(own), func(item *inventory.Item) bool { return !item.Manages })
 	if len(managing) > 0 {
@@ -58,6 +58,13 @@ func Locate(e *plan.Entry, c *Cluster, target kube.Ref) Slot {
 		return slotOf(e, own[0])
 	}
 	return emptySlot(e, e.ID)
+}
+
+// watchesOtherBinding reports whether an Object observes a binding that exists, and is
+// not the target. It must not be aimed elsewhere: it may be all that tells us that this
+// binding blocks the deletion of an instance.
+func watchesOtherBinding(item *inventory.Item, target kube.Ref) bool {
+	return !item.Manages && item.Live != nil && item.Binds.Kind != "" && item.TargetRef.Key() != target.Key()
 }
 
 // Find returns the slot of a copy: the one of that name, or else any in which the
@@ -114,6 +121,14 @@ func (s Slot) Live() *structpb.Struct {
 	return s.item.Live
 }
 
+// Managed returns the target that the slot's resource manages, if it does.
+func (s Slot) Managed() (target kube.Ref, manages bool) {
+	if s.item == nil {
+		return kube.Ref{}, false
+	}
+	return s.item.TargetRef, s.item.Manages
+}
+
 // objectNamed returns the observed Object of that name, or the zero value.
 func objectNamed(e *plan.Entry, name string) object.Object {
 	if item := e.Observed(name); item != nil {
@@ -138,9 +153,10 @@ func (s Slot) Hold(why *reason.Problem) Outcome {
 // ReaderOf returns the composition resource name of the Object through which an
 // entry only observes its target. The dry run of an Object that once sent a spec
 // would fail without one, so no such Object is used for it.
-func ReaderOf(e *plan.Entry, kind kube.Ref) string {
+func ReaderOf(e *plan.Entry, target kube.Ref) string {
 	for _, item := range e.Own() {
-		if !item.Manages && item.Role == lifecycle.Service && item.TargetRef.Kind == kind.Kind && wire.Get(item.Declared, "spec") == nil {
+		reads := !item.Manages && item.Role == lifecycle.Service && item.TargetRef.Kind == target.Kind && wire.Get(item.Declared, "spec") == nil
+		if reads && !watchesOtherBinding(item, target) {
 			return item.Name
 		}
 	}

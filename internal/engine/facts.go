@@ -132,7 +132,9 @@ func (v *evaluation) database(in v1beta1.Mapping) (id lifecycle.Fact[string], na
 	if parent, has := v.parent(); has {
 		aim := parent.intent.Aim
 		id = v.instanceID(parent)
-		return fact(id.Value, v.inherited(parent, id.Certainty)), aim.Namespace.Value, v.inherited(parent, aim.Namespace.Certainty)
+		// An instance whose move is refused is mapped where it is.
+		namespace = cmp.Or(parent.Service.Target.Namespace, aim.Namespace.Value)
+		return fact(id.Value, v.inherited(parent, id.Certainty)), namespace, v.inherited(parent, aim.Namespace.Certainty)
 	}
 	id.Certainty = v.targetCertainty("serviceInstanceID", "btpServiceInstanceRef", "serviceInstanceRef")
 	ref := in.ServiceInstanceRef

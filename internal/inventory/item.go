@@ -78,7 +78,12 @@ func readItem(name string, r *fnv1.Resource) *Item {
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindMapping:
 		i.readMapping()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindBinding && !i.Object.TargetIsAbsent():
-		i.Binds = InstanceOf(i.Object.Config, cmp.Or(i.Live, i.Declared))
+		// What an Object that only observes declares need not be what exists.
+		binding := i.Live
+		if i.Manages {
+			binding = cmp.Or(i.Live, i.Declared)
+		}
+		i.Binds = InstanceOf(i.Object.Config, binding)
 	}
 	return i
 }

@@ -152,7 +152,7 @@ func Withheld(in Input) map[*Intent]*Item {
 			continue
 		}
 		if i := slices.IndexFunc(leftovers, func(item *Item) bool {
-			return intent.perhapsMeans(item) && !slices.Contains(item.NotMeantBy, intent.Entry)
+			return intent.PerhapsMeans(item) && !slices.Contains(item.NotMeantBy, intent.Entry)
 		}); i >= 0 {
 			withheld[intent] = leftovers[i]
 		}

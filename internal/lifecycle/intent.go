@@ -163,8 +163,8 @@ func (i *Intent) off() bool { return i.On == Surely(false) }
 // spares reports whether the policy, if only by a guess, forbids deletion.
 func (i *Intent) spares() bool { return i.Policy.is(Orphans) || i.Policy.is(Observes) }
 
-// perhapsMeans reports whether the item's target may be the entry's.
-func (i *Intent) perhapsMeans(item *Item) bool {
+// PerhapsMeans reports whether the item's target may be the entry's.
+func (i *Intent) PerhapsMeans(item *Item) bool {
 	// A delivery that has selected its clusters for sure does not mean the copy
 	// that it has in another one, however alike.
 	otherCluster := i.Entry != i.Whole && i.Whole == item.Whole && i.Entry != item.Entry && i.Aim.Cluster.Certainty != Guessed
@@ -175,7 +175,7 @@ func (i *Intent) perhapsMeans(item *Item) bool {
 func (i *Intent) names(item *Item) bool {
 	// A mapping that is off reads nothing, so it may never learn its database's ID.
 	unnamed := i.Aim.Kind == KindMapping && i.Aim.Name.Certainty == Unknown && i.off()
-	return i.perhapsMeans(item) && (i.Aim.Name.is(item.Target.Name) || unnamed)
+	return i.PerhapsMeans(item) && (i.Aim.Name.is(item.Target.Name) || unnamed)
 }
 
 // surelyNames is names for an entry that is on, with no guess in the name or the namespace.

@@ -140,7 +140,7 @@ func (c *candidate) notSure() bool {
 func (c *candidate) perhapsMeant() bool {
 	// An entry that has created its guess beside the resource may still mean that.
 	for _, id := range c.item.NotMeantBy {
-		if i := slices.IndexFunc(c.byEntry[id], func(i *Intent) bool { return i.Aim.Fallback }); i >= 0 && c.item.Armed {
+		if i := slices.IndexFunc(c.byEntry[id], func(i *Intent) bool { return i.Aim.Fallback || !i.Aim.Sure() }); i >= 0 && c.item.Armed {
 			return c.because(c.byEntry[id][i])
 		}
 	}

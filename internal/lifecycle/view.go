@@ -192,7 +192,7 @@ func (c *candidate) meantBy(test func(*Intent) bool) *Intent {
 	}
 	for _, intents := range [][]*Intent{c.byPlace[c.item.Target.Place()], c.inDoubt[c.item.Target.Kind]} {
 		for _, i := range intents {
-			if test(i) && i.perhapsMeans(c.item) {
+			if test(i) && i.PerhapsMeans(c.item) {
 				return i
 			}
 		}

@@ -3,7 +3,6 @@ package plan
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -184,8 +183,8 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 func (p *Plan) AsComposed(name, entry string, m kube.Manifest, observed *inventory.Item) kube.Manifest {
 	m.Metadata.Annotations = maps.Clone(m.Metadata.Annotations)
 	m.Annotate(stored.AnnotationEntry, entry)
-	if p.guessingEarlier != nil && p.HasEntry(entry) && p.byID[entry].Intent.On.Value {
-		m.Annotate(stored.AnnotationNotMeantBy, strings.Join(p.guessingEarlier, "\n"))
+	if observed != nil && p.HasEntry(entry) && p.byID[entry].Intent.On.Value {
+		p.answerGuesses(&m, observed)
 	}
 	if observed != nil {
 		usage.WithdrawDeletion(&m, observed.Body)

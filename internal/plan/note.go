@@ -3,10 +3,13 @@ package plan
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
@@ -60,7 +63,7 @@ func (p *Plan) inherit() {
 	for _, n := range p.inherited {
 		for _, intent := range n.Intents {
 			if (intent.Withheld || intent.Manages) && !intent.Aim.Sure() {
-				p.guessingEarlier = append(p.guessingEarlier, intent.Entry)
+				p.guessingEarlier = append(p.guessingEarlier, intent)
 			}
 		}
 	}
@@ -71,6 +74,20 @@ func (p *Plan) inherit() {
 		if stored.EntryOf(earlier) != "" || item != nil && proto.Equal(earlier, wire.Encode(item.AsLastDesired())) {
 			p.Withdraw(name)
 		}
+	}
+}
+
+// answerGuesses tells the entries of earlier steps that may mean an Item that it is
+// this step's, and so no leftover.
+func (p *Plan) answerGuesses(m *kube.Manifest, item *inventory.Item) {
+	var ids []string
+	for _, intent := range p.guessingEarlier {
+		if intent.PerhapsMeans(&item.Item) {
+			ids = append(ids, intent.Entry)
+		}
+	}
+	if ids != nil {
+		m.Annotate(stored.AnnotationNotMeantBy, strings.Join(ids, "\n"))
 	}
 }
 

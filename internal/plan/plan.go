@@ -49,8 +49,8 @@ type Plan struct {
 	// earlier is what earlier steps desire, less what this one has withdrawn.
 	earlier   map[string]*fnv1.Resource
 	inherited []note
-	// guessingEarlier lists the IDs of earlier steps' entries that are about to create a guess.
-	guessingEarlier []string
+	// guessingEarlier lists the entries of earlier steps that are about to create a guess.
+	guessingEarlier []*lifecycle.Intent
 
 	entries  []*Entry
 	byID     map[string]*Entry

@@ -80,6 +80,10 @@ func TestInstanceStaysUnderAKeptBinding(t *testing.T) {
 			check(l.becomes(via+justDB+binding).ready().becomes(via+"bindings: {app: {observeOnly: true}}"), c)
 		})
 	})
+	t.Run("ObservedAndThenRenamed", func(t *testing.T) {
+		l := grown(t, viaKyma+justDB+binding).becomes(viaKyma + justDB + "bindings: {app: {observeOnly: true}}").ready()
+		check(l.becomes(viaKyma+justDB+"bindings: {app: {name: next, instance: db}}").ready().becomes(viaKyma), l.Kyma)
+	})
 	t.Run("FrozenUnderANewKeyAndConnection", func(t *testing.T) {
 		l := grown(t, viaKyma+justDB+binding)
 		check(l.becomes(viaOther+"instances: {next: {"+hanaPlan+"}}\nbindings: {main: {name: app, instance: next}}"), l.Kyma)
