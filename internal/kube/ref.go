@@ -53,7 +53,13 @@ func (r Ref) GroupKind() string {
 }
 
 // Key is the same for two Refs to one resource, whatever their API versions.
-func (r Ref) Key() string { return r.GroupKind() + "/" + r.Namespace + "/" + r.Name }
+func (r Ref) Key() string {
+	// One concatenation, as a request takes thousands of keys.
+	if group, _, ok := strings.Cut(r.APIVersion, "/"); ok {
+		return r.Kind + "." + group + "/" + r.Namespace + "/" + r.Name
+	}
+	return r.Kind + "/" + r.Namespace + "/" + r.Name
+}
 
 // String names the resource as a message would.
 func (r Ref) String() string {

@@ -19,7 +19,7 @@ func encode(v reflect.Value) *structpb.Value {
 	case reflect.Invalid:
 		return structpb.NewNullValue()
 	case reflect.String:
-		return structpb.NewStringValue(v.String())
+		return text(v.String())
 	case reflect.Bool:
 		return structpb.NewBoolValue(v.Bool())
 	case reflect.Int, reflect.Int64:
@@ -47,7 +47,7 @@ func encode(v reflect.Value) *structpb.Value {
 		for it := v.MapRange(); it.Next(); {
 			fields[it.Key().String()] = encode(it.Value())
 		}
-		return structpb.NewStructValue(&structpb.Struct{Fields: fields})
+		return object(fields)
 	case reflect.Struct:
 		fields := map[string]*structpb.Value{}
 		for _, f := range fieldsOf(v.Type()) {
@@ -55,8 +55,29 @@ func encode(v reflect.Value) *structpb.Value {
 				fields[f.name] = encode(fv)
 			}
 		}
-		return structpb.NewStructValue(&structpb.Struct{Fields: fields})
+		return object(fields)
 	default:
 		panic(fmt.Sprintf("cannot encode a %s", v.Type()))
 	}
+}
+
+// text and object make a Value in one allocation, where structpb takes two and three.
+// A response is mostly these.
+func text(s string) *structpb.Value {
+	v := &struct {
+		structpb.Value
+		kind structpb.Value_StringValue
+	}{}
+	v.Kind, v.kind.StringValue = &v.kind, s
+	return &v.Value
+}
+
+func object(fields map[string]*structpb.Value) *structpb.Value {
+	v := &struct {
+		structpb.Value
+		kind structpb.Value_StructValue
+		body structpb.Struct
+	}{}
+	v.Kind, v.kind.StructValue, v.body.Fields = &v.kind, &v.body, fields
+	return &v.Value
 }

@@ -77,6 +77,10 @@ func Covers(got, want *structpb.Value) bool {
 		return Absent(got) || got.GetStructValue() != nil
 	case *structpb.Value_ListValue:
 		return (Absent(got) || got.GetListValue() != nil) && slices.EqualFunc(got.GetListValue().GetValues(), w.ListValue.GetValues(), Covers)
+	case *structpb.Value_StringValue:
+		// Most values are text, and AsInterface would allocate for each.
+		g, isText := got.GetKind().(*structpb.Value_StringValue)
+		return isText && g.StringValue == w.StringValue
 	}
 	return Absent(want) && Absent(got) || !Absent(got) && got.AsInterface() == want.AsInterface()
 }
