@@ -170,7 +170,7 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 	switch target := m.Ref(); {
 	case d.data == nil:
 		return slot.Hold(nil)
-	case d.KeysGuess != nil && d.changesKeys(m):
+	case d.KeysGuess != nil && d.changesKeys(d.e.Observed(slot.Name()), m):
 		// Without keys, all are delivered. A missing value must not hand out a password.
 		return slot.Hold(d.KeysGuess)
 	case target.Kind == "Secret" && !c.Local() && !d.in.AllowPlaintext:
@@ -182,15 +182,21 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 	return slot.Manage(c, cluster.Managed{Manifest: m, Gate: d.Waiting, IfTaken: "deliver under another name, or delete it"})
 }
 
-// changesKeys reports whether the delivery has copies, and none with the keys of m.
-func (d *delivery) changesKeys(m kube.Manifest) bool {
-	keysOf := func(body *structpb.Struct) []string {
-		return slices.Sorted(slices.Values(slices.Concat(wire.Keys(wire.Struct(body, "data")), wire.Keys(wire.Struct(body, "binaryData")))))
+// changesKeys reports whether m has other keys than the copy that it is to update. If
+// there is none, it reports whether one of the delivery's other copies lacks a key.
+func (d *delivery) changesKeys(existing *inventory.Item, m kube.Manifest) bool {
+	if existing != nil {
+		return !slices.Equal(keysOf(existing.Declared), keysOf(wire.Encode(m)))
 	}
-	keys := keysOf(wire.Encode(m))
-	return hasCopy(d.e) && !slices.ContainsFunc(d.e.Own(), func(item *inventory.Item) bool {
-		return item.Role == lifecycle.Copy && slices.Equal(keysOf(item.Declared), keys)
+	return slices.ContainsFunc(d.e.Own(), func(other *inventory.Item) bool {
+		has := keysOf(other.Declared)
+		return other.Role == lifecycle.Copy && slices.ContainsFunc(d.data.Keys(), func(key string) bool { return !slices.Contains(has, key) })
 	})
+}
+
+// keysOf returns the sorted keys of a Secret or a ConfigMap.
+func keysOf(body *structpb.Struct) []string {
+	return slices.Sorted(slices.Values(slices.Concat(wire.Keys(wire.Struct(body, "data")), wire.Keys(wire.Struct(body, "binaryData")))))
 }
 
 // updating reports whether new content is on its way to a copy that was fine.

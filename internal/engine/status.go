@@ -105,5 +105,28 @@ func (r *run) ownStatusGuess(use expr.Use) *expr.Gap {
 			return new(expr.ReadBack(use.Path, source.Ref))
 		}
 	}
+	if r.statusIsBehind(use.Ref) {
+		return &expr.Gap{Use: use}
+	}
 	return nil
+}
+
+// statusIsBehind reports whether the input is about to change the status field that ref
+// reads. What is there may then be the fallback of an earlier input.
+func (r *run) statusIsBehind(ref expr.Ref) bool {
+	if r.doc.Status == nil {
+		return false
+	}
+	source, keys := structpb.NewStructValue(r.doc.Status), []string{"status"}
+	for len(keys)+1 < len(ref) && source.GetStructValue() != nil {
+		keys = ref[1 : len(keys)+2]
+		source = wire.Get(source.GetStructValue(), keys[len(keys)-1])
+	}
+	var gaps expr.Gaps
+	faults := r.Faults
+	value := r.scope.Eval(source, r.options.Path, func(use expr.Use) bool { return use.Ref[0] == expr.XR }, &gaps)
+	if !r.scope.Stopped() {
+		r.Faults = faults // They are reported when the status is set.
+	}
+	return source != nil && gaps.Unknown == nil && !wire.Covers(wire.Get(r.XR.Body, keys...), value)
 }

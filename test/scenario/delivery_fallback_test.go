@@ -41,9 +41,9 @@ func TestMissingKeysAddNoKey(t *testing.T) {
 	}
 }
 
-func addEdge(c *courier, name string) {
+func addEdge(c *courier, name string) sim.Object {
 	c.w.Others[name] = sim.NewCluster(name)
-	c.w.Plane.Put(parse(c.t, strings.ReplaceAll("{apiVersion: kyma.fn.crossplane.io/v1alpha1, kind: KymaCluster, metadata: {name: $, labels: {role: edge, stage: $}}, spec: {providerConfigRef: {name: $}}}", "$", name)))
+	return c.w.Plane.Put(parse(c.t, strings.ReplaceAll("{apiVersion: kyma.fn.crossplane.io/v1alpha1, kind: KymaCluster, metadata: {name: $, labels: {role: edge, stage: $}}, spec: {providerConfigRef: {name: $}}}", "$", name)))
 }
 
 func TestMissingKeysReachNoNewCopy(t *testing.T) {
@@ -71,6 +71,62 @@ func TestMissingKeysReachNoNewCopy(t *testing.T) {
 			t.Error("the renamed ConfigMap has the password")
 		}
 	})
+}
+
+func TestMissingKeysWidenNoCopyUnderANewKey(t *testing.T) {
+	for kind, field := range map[string]string{"Secret": "secret", "ConfigMap": "configMap"} {
+		t.Run(kind, func(t *testing.T) {
+			input := func(key string) string {
+				return viaNothing + justDB + "bindings: {app: {instance: db}}\ndeliveries: {" + key +
+					`: {binding: app, allowPlaintext: true, keys: "${{ environment.?keys }}", ` + field + ": {name: copy, namespace: jobs}}}"
+			}
+			l := begin(t, app("shop")).given("{keys: {HOST: host}}").becomes(input("jobs")).ready()
+			l.given("").becomes(input("batch")).reports("InputNotFound")
+			if l.Plane.Objects[kind+" jobs/copy"].Get("data.password") != nil {
+				t.Error("the copy has got the password")
+			}
+		})
+	}
+}
+
+// The copy in us has every key, from before its cluster went out of reach.
+func TestStaleCopyLetsMissingKeysWidenNoOther(t *testing.T) {
+	const to = `secret: {name: copy, namespace: jobs, clusterSelector: {matchLabels: {role: edge}}}}`
+	c := newCourier(t, `jobs: {binding: db, allowPlaintext: true, `+to)
+	kubeconfig := c.w.Plane.Put(sim.Secret("shop", "us", map[string]string{"kubeconfig": "us"}))
+	addEdge(c, "us").Set("spec", parse(t, "{kymaConnectionRef: {secretRef: {namespace: shop, name: us}}}"))
+	c.ready()
+	delete(c.w.Plane.Objects, kubeconfig.Key())
+	c.Context = withEnvironment(parse(t, "{keys: {HOST: host}}"))
+	c.deliver(`jobs: {binding: db, allowPlaintext: true, keys: "${{ environment.?keys }}", ` + to)
+	addEdge(c, "eu")
+	settle(t, c.w)
+	c.Context = nil
+	addEdge(c, "ap")
+	settle(t, c.w)
+	if eu := c.w.Others["eu"].Objects["Secret jobs/copy"]; eu == nil || eu.Get("data.password") != nil {
+		t.Error("want the copy in eu as it was, without the password")
+	}
+	if c.w.Others["ap"].Objects["Secret jobs/copy"].Get("data.password") != nil {
+		t.Error("the new copy in ap has the password")
+	}
+}
+
+// For one reconcile after the edit, the status still holds the fallback, which means all keys.
+func TestFallbackLeftInTheStatusAddsNoKey(t *testing.T) {
+	c := newCourier(t, `jobs: {binding: db, sourceKeys: "${{ xr.status.keys }}", secret: {name: copy, namespace: jobs}}`)
+	c.input().Set("status", parse(t, `{keys: "${{ environment.?keys.orValue([]) }}"}`))
+	c.Context = withEnvironment(parse(t, "{keys: [host]}"))
+	c.ready()
+	c.Context = nil
+	settle(t, c.w)
+	c.input().Set("status", parse(t, `{keys: [host]}`))
+	c.always(func() {
+		if c.w.Plane.Objects["Secret jobs/copy"].Get("data.password") != nil {
+			t.Error("the copy has got the password")
+		}
+	})
+	c.ready()
 }
 
 func TestMissingPathRemovesNoKey(t *testing.T) {
