@@ -95,7 +95,7 @@ func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed
 		name := cluster.ReaderOf(e, r.Target)
 		s := observed(e, *r.Cluster, query(name))
 		e.Reach(name, false)
-		e.Intent.Aim.UID = kube.UID(s.Live)
+		e.Intent.Aim.UID, e.Intent.Looks = kube.UID(s.Live), true
 		return s
 	}
 

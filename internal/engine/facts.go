@@ -218,7 +218,7 @@ func (v *evaluation) noteUnsureReference() {
 	switch name := wire.String(value, path...); {
 	case gaps.None() && name != "":
 		intent.Instance = lifecycle.Target{Kind: lifecycle.KindInstance, Name: name}
-	case !intent.Done && (gaps.Missing != nil || gaps.Guess(v.d.Path.Child(path[0])) != nil):
+	case !intent.Done && (gaps.Unknown != nil || gaps.Guess(v.d.Path.Child(path[0])) != nil):
 		intent.Instance = lifecycle.AnyInstance
 	}
 }

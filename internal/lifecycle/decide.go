@@ -137,7 +137,7 @@ func (v *view) decide(item *Item, rows []row) Decision {
 // The caller takes back what they have declared in their Slot, before Decide.
 func Withheld(in Input) map[*Intent]*Item {
 	guesses := slices.DeleteFunc(slices.Clone(in.Intents), func(i *Intent) bool {
-		return !i.Manages || !in.Declared[i.Slot] || i.Sure() && !i.Aim.Fallback
+		return !i.Manages || !in.Declared[i.Slot] || i.Sure() && !i.Aim.Fallback && i.Policy.Certainty == Sure
 	})
 	if len(guesses) == 0 {
 		return nil

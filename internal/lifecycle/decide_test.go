@@ -23,11 +23,12 @@ func TestWithheld(t *testing.T) {
 			"Nor can what a later step has said that it has.",
 			having(instance("db", func(i *Item) { i.NotMeantBy = []string{"main"} })).meaning(guess()), false,
 		},
-		"Rival":      {"A guess must not create, armed, what another entry orphans.", having().meaning(guess(), entry("db", naming("main"), held)), true},
-		"Observer":   {"Another step may observe what a guess creates.", having().meaning(guess(), entry("db", naming("main"), policy(Observes), func(i *Intent) { i.Slot = "db" })), false},
-		"Sure":       {"An entry that is Sure means nothing else.", having(instance("db")).meaning(entry("main", managing("main", ""))), false},
-		"OtherKind":  {"A leftover must fit the Sure parts.", having(instance("db")).meaning(guess(ofKind(KindBinding))), false},
-		"AlreadyOwn": {"A guess may update.", having(instance("db"), instance("main")).meaning(guess()), false},
+		"Rival":        {"A guess must not create, armed, what another entry orphans.", having().meaning(guess(), entry("db", naming("main"), held)), true},
+		"Observer":     {"Another step may observe what a guess creates.", having().meaning(guess(), entry("db", naming("main"), policy(Observes), func(i *Intent) { i.Slot, i.Looks = "db", true })), false},
+		"HeldObserver": {"One that has not got to look is a rival.", having().meaning(guess(), entry("db", naming("main"), policy(Observes), func(i *Intent) { i.Slot = "db" })), true},
+		"Sure":         {"An entry that is Sure means nothing else.", having(instance("db")).meaning(entry("main", managing("main", ""))), false},
+		"OtherKind":    {"A leftover must fit the Sure parts.", having(instance("db")).meaning(guess(ofKind(KindBinding))), false},
+		"AlreadyOwn":   {"A guess may update.", having(instance("db"), instance("main")).meaning(guess()), false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if got := len(Withheld(tc.world.input())) > 0; got != tc.want {

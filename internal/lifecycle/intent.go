@@ -142,6 +142,8 @@ type Intent struct {
 	Slot string `json:"slot,omitempty"`
 	// Manages is true if the entry has declared that resource to manage the target.
 	Manages bool `json:"manages,omitempty"`
+	// Looks is true if the entry has declared that resource to observe the target.
+	Looks bool `json:"looks,omitempty"`
 	// Withheld is true if it was about to, and may mean a leftover instead.
 	Withheld bool `json:"withheld,omitempty"`
 	// Done is true once all that the entry asks for exists as declared. Until then,

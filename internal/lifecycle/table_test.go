@@ -218,6 +218,10 @@ func casesInUse() map[string]rowCase {
 			"Without its Object we would not know that an orphaned binding blocks the instance's delete.",
 			active("logs").with(instance("db", bindingOf("logs"), disarmed)), Decision{Row: BindingStays, Action: LetGo},
 		},
+		"UnreadBindingStays": {
+			"One that has not been read may be on any instance of its connection.",
+			active("logs").with(instance("db", bindingOf("logs"), observer, func(i *Item) { i.Binds = AnyInstance })), Decision{Row: BindingStays, Action: LetGo},
+		},
 	}
 }
 

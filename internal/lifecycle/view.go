@@ -8,6 +8,8 @@ type view struct {
 	byName, byKey map[string]*Item
 	// services lists the instances, bindings and mappings by their Place.
 	services map[Target][]*Item
+	// deletesIn holds the connections through which we have an armed instance.
+	deletesIn map[string]bool
 	// foreign lists, by Place, the targets that steps of other functions manage.
 	foreign map[Target][]Target
 
@@ -49,7 +51,7 @@ func newView(in Input) *view {
 	v := &view{
 		Input: in, allDone: true,
 		byName: make(map[string]*Item, len(in.Items)), byKey: make(map[string]*Item, len(in.Items)), services: map[Target][]*Item{},
-		foreign: map[Target][]Target{},
+		deletesIn: map[string]bool{}, foreign: map[Target][]Target{},
 		byEntry: make(map[string][]*Intent, len(in.Intents)), bySlot: map[string]*Intent{}, byPlace: map[Target][]*Intent{}, inDoubt: map[string][]*Intent{},
 		earlierTerms: map[string]bool{}, terminating: map[string]bool{}, users: map[string]string{}, stillWanted: map[string]bool{},
 		references: map[Target][]reference{}, checks: map[string]*Item{}, decided: make(map[string]*Decision, len(in.Items)),
@@ -82,6 +84,9 @@ func (v *view) addItem(item *Item) {
 		v.terminating[item.Use.By] = item.UserExists
 	case item.Role == Service:
 		v.services[item.Target.Place()] = append(v.services[item.Target.Place()], item)
+		if item.Entry != "" && item.Armed && item.Target.Kind == KindInstance {
+			v.deletesIn[item.Target.Cluster] = true
+		}
 		if item.Entry == "" && item.Manages && !v.Declared[item.Name] {
 			v.addForeign(item.Target)
 		}
@@ -143,7 +148,7 @@ func (v *view) leftovers() []*Item {
 func (v *view) hasRival(intent *Intent) bool {
 	return slices.ContainsFunc(v.byPlace[intent.Aim.Place()], func(other *Intent) bool {
 		same := other.Aim.Cluster.is(intent.Aim.Cluster.Value) || other.Aim.UID != "" && other.Aim.UID == intent.Aim.UID
-		return same && other.Entry != intent.Entry && other.On.is(true) && (!other.Policy.is(Observes) || other.Slot == "")
+		return same && other.Entry != intent.Entry && other.On.is(true) && !other.Looks
 	})
 }
 

@@ -44,6 +44,28 @@ func TestFallbackDoesNotOverruleAnotherEntrysOrphan(t *testing.T) {
 	l.becomes(viaKyma).ready().spares(shopDB)
 }
 
+func TestFallbackDoesNotOverruleAnotherEntrysObserveOnly(t *testing.T) {
+	l := grown(t, viaKyma+"instances: {db: {"+hanaPlan+"}, hdi: {"+hanaPlan+"}}")
+	l.becomes(viaKyma + `instances: {db: {name: "${{ environment.?name }}", ` + hanaPlan + "}, hdi: {name: db, observeOnly: true}}").reports("InputNotFound")
+	l.becomes(viaKyma).settled().spares(shopDB)
+}
+
+func TestFallbackPolicyDoesNotOverruleAnEarlierStepsOrphan(t *testing.T) {
+	later := viaKyma + dbWith(`deletionPolicy: "${{ environment.?policy.orValue('Delete') }}"`)
+	held := viaKyma + `instances: {main: {name: db, deletionPolicy: Orphan, parameters: {a: "${{ environment.a }}"}, ` + hanaPlan + "}}"
+	grown(t, viaKyma, later).becomes(held, later).reports("InputNotFound").becomes(viaKyma, viaKyma).settled().spares(shopDB)
+}
+
+// The later step has told the fallback that db is not what it means. Once the fallback's
+// entry is off, that keeps nothing.
+func TestFallbackThatIsTurnedOffKeepsNothing(t *testing.T) {
+	l := grown(t, viaKyma, viaKyma+justDB).becomes(viaKyma+byFallback, viaKyma+dbWith(`parameters: {a: "${{ environment.a }}"}`)).settled()
+	l.becomes(viaKyma+"instances: {logs: {when: false, name: logs, "+anOffering+"}}", viaKyma).ready()
+	if l.Kyma.Objects[shopDB] != nil {
+		t.Error("want db retired")
+	}
+}
+
 // The binding does not exist yet, so only the input says that the instance is in use.
 func TestHeldBindingKeepsTheInstanceThatItNames(t *testing.T) {
 	for name, fields := range map[string]string{
@@ -57,6 +79,15 @@ func TestHeldBindingKeepsTheInstanceThatItNames(t *testing.T) {
 	t.Run("Cluster", func(t *testing.T) {
 		const binding = "bindings: {app: {serviceInstanceName: db, cluster: {kymaClusterRef: {name: missing}}}}"
 		grown(t, viaKyma+justDB).becomes(viaKyma + binding).reports("KymaClusterNotFound").saw()
+	})
+	t.Run("AnotherEntry", func(t *testing.T) {
+		const edit = "instances: {logs: {" + anOffering + "}}\n" + `bindings: {app: {serviceInstanceName: "${{ instances.logs.name }}-db"}}`
+		grown(t, viaKyma+dbWith("name: logs-db")).becomes(viaKyma + edit).settled().spares("ServiceInstance shop/logs-db")
+	})
+	t.Run("ClusterID", func(t *testing.T) {
+		l := grown(t, viaKyma+dbWith("name: db-"+sim.ClusterID))
+		delete(l.Kyma.Objects, "ConfigMap kyma-system/sap-btp-operator-config")
+		l.becomes(viaKyma + `bindings: {app: {serviceInstanceName: "db-${{ cluster.id }}"}}`).settled().saw()
 	})
 }
 

@@ -75,6 +75,15 @@ func TestInstanceStaysUnderAKeptBinding(t *testing.T) {
 			check(l.becomes(via+justDB+"bindings: {app: {instance: db, deletionPolicy: Orphan}}").ready().becomes(via), c)
 		})
 	})
+	t.Run("OrphanWithoutStatus", func(t *testing.T) {
+		l := grown(t, viaKyma+justDB+"bindings: {app: {instance: db, deletionPolicy: Orphan}}")
+		restored := l.xr.Composed()["binding-app"]
+		restored.Set("status", sim.Object{"atProvider": sim.Object{}})
+		l.Stalled[restored.Key()] = true
+		l.becomes(viaKyma).settled()
+		clear(l.Stalled)
+		check(l, l.Kyma)
+	})
 	t.Run("ObserveOnly", func(t *testing.T) {
 		eachScope(t, func(l life, via string, c *sim.Cluster) {
 			check(l.becomes(via+justDB+binding).ready().becomes(via+"bindings: {app: {observeOnly: true}}"), c)
