@@ -182,16 +182,17 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 	return slot.Manage(c, cluster.Managed{Manifest: m, Gate: d.Waiting, IfTaken: "deliver under another name, or delete it"})
 }
 
-// changesKeys reports whether m has other keys than the copy that it is to update. If
-// there is none, it reports whether one of the delivery's other copies lacks a key.
+// changesKeys reports whether m differs in its keys or its kind from the copy that it is
+// to update. If there is none, it is held against all the delivery's other copies.
 func (d *delivery) changesKeys(existing *inventory.Item, m kube.Manifest) bool {
-	if existing != nil {
-		return !slices.Equal(keysOf(existing.Declared), keysOf(wire.Encode(m)))
+	keys := keysOf(wire.Encode(m))
+	differs := func(item *inventory.Item) bool {
+		return item.Role == lifecycle.Copy && (item.Target.Kind != m.Kind || !slices.Equal(keysOf(item.Declared), keys))
 	}
-	return slices.ContainsFunc(d.e.Own(), func(other *inventory.Item) bool {
-		has := keysOf(other.Declared)
-		return other.Role == lifecycle.Copy && slices.ContainsFunc(d.data.Keys(), func(key string) bool { return !slices.Contains(has, key) })
-	})
+	if existing != nil {
+		return differs(existing)
+	}
+	return slices.ContainsFunc(d.e.Own(), differs)
 }
 
 // keysOf returns the sorted keys of a Secret or a ConfigMap.

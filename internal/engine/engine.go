@@ -97,6 +97,8 @@ type run struct {
 	occupants   map[string]occupant
 	// instances finds an instance entry by its target.
 	instances map[string]*document.Entry
+	// behind remembers the results of statusIsBehind, by the part of the input's status.
+	behind map[*structpb.Value]bool
 }
 
 // Run adds an input's entries to a Plan.
@@ -146,6 +148,7 @@ func (g *Engine) start(p *plan.Plan, input *structpb.Struct, o Options) *run {
 		connections: map[connectionKey]connection{},
 		occupants:   map[string]occupant{},
 		instances:   map[string]*document.Entry{},
+		behind:      map[*structpb.Value]bool{},
 	}
 	object := func(s *structpb.Struct) *structpb.Value {
 		if s == nil {

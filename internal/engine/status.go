@@ -106,7 +106,7 @@ func (r *run) ownStatusGuess(use expr.Use) *expr.Gap {
 		}
 	}
 	if r.statusIsBehind(use.Ref) {
-		return &expr.Gap{Use: use}
+		return new(expr.Behind(use))
 	}
 	return nil
 }
@@ -122,11 +122,26 @@ func (r *run) statusIsBehind(ref expr.Ref) bool {
 		keys = ref[1 : len(keys)+2]
 		source = wire.Get(source.GetStructValue(), keys[len(keys)-1])
 	}
+	// Many entries may read one field, and each evaluation counts toward the cost limit.
+	behind, known := r.behind[source]
+	if !known {
+		value := r.statusValue(source)
+		behind = !wire.Absent(value) && !wire.Covers(wire.Get(r.XR.Body, keys...), value)
+		r.behind[source] = behind
+	}
+	return behind
+}
+
+// statusValue evaluates a part of the input's status, or returns nil if that reads more than the XR.
+func (r *run) statusValue(source *structpb.Value) *structpb.Value {
 	var gaps expr.Gaps
 	faults := r.Faults
 	value := r.scope.Eval(source, r.options.Path, func(use expr.Use) bool { return use.Ref[0] == expr.XR }, &gaps)
 	if !r.scope.Stopped() {
 		r.Faults = faults // They are reported when the status is set.
 	}
-	return source != nil && gaps.Unknown == nil && !wire.Covers(wire.Get(r.XR.Body, keys...), value)
+	if gaps.Unknown != nil {
+		return nil
+	}
+	return value
 }

@@ -27,6 +27,7 @@ const (
 	someKeys
 	wrongType
 	readBack
+	behind
 )
 
 // ReadBack returns the Gap of a field that reads the XR's status, where the input itself
@@ -34,6 +35,10 @@ const (
 func ReadBack(path *field.Path, source Ref) Gap {
 	return Gap{Use: Use{Path: path, Ref: source}, kind: readBack}
 }
+
+// Behind returns the Gap of a field that reads the XR's status, where the input itself
+// is about to put another value.
+func Behind(use Use) Gap { return Gap{Use: use, kind: behind} }
 
 // String says what is missing, and what to do about it.
 func (g Gap) String() string {
@@ -44,6 +49,8 @@ func (g Gap) String() string {
 		return fmt.Sprintf("%s reads %s, which has another type than the expression expects: check the step or controller that supplies it", g.Path, g.Ref)
 	case readBack:
 		return fmt.Sprintf("%s reads a status field that is made from %s, and may hold a fallback: read that directly", g.Path, g.Ref)
+	case behind:
+		return fmt.Sprintf("%s reads %s, which differs from what this input's status sets: if that lasts, let only one step set it", g.Path, g.Ref)
 	default:
 		return fmt.Sprintf("%s reads %s, which is not there: check the step or controller that supplies it", g.Path, g.Ref)
 	}

@@ -162,6 +162,17 @@ func (i *Intent) Sure() bool { return i.On == Surely(true) && i.Aim.Sure() }
 
 func (i *Intent) off() bool { return i.On == Surely(false) }
 
+// keepsNothing reports whether the entry surely means no target that is to stay.
+func (i *Intent) keepsNothing() bool {
+	return i.Aim.Kind == "" || i.off() && i.Policy == Surely(MayDelete)
+}
+
+// guessesTarget reports whether the entry may mean another target than it seems to.
+func (i *Intent) guessesTarget() bool {
+	// An entry that is off never learns its cluster, so that is no doubt.
+	return !i.keepsNothing() && (i.Aim.Fallback || i.Aim.NameInDoubt() || !i.off() && !i.Aim.Sure())
+}
+
 // spares reports whether the policy, if only by a guess, forbids deletion.
 func (i *Intent) spares() bool { return i.Policy.is(Orphans) || i.Policy.is(Observes) }
 

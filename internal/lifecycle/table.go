@@ -140,7 +140,7 @@ func (c *candidate) notSure() bool {
 func (c *candidate) perhapsMeant() bool {
 	// An entry that has created its guess beside the resource may still mean that.
 	for _, id := range c.item.NotMeantBy {
-		if i := slices.IndexFunc(c.byEntry[id], func(i *Intent) bool { return !i.off() && (i.Aim.Fallback || !i.Aim.Sure()) }); i >= 0 && c.item.Armed {
+		if i := slices.IndexFunc(c.byEntry[id], (*Intent).guessesTarget); i >= 0 && c.item.Armed {
 			return c.because(c.byEntry[id][i])
 		}
 	}
@@ -201,7 +201,7 @@ func (c *candidate) bindingStays() bool {
 		return false
 	}
 	if c.item.Binds == AnyInstance {
-		return c.deletesIn[c.item.Target.Cluster]
+		return c.item.OnceManaged && c.deletesIn[c.item.Target.Cluster]
 	}
 	return slices.ContainsFunc(c.services[c.item.Binds.Place()], func(instance *Item) bool {
 		return instance.Armed && instance.Entry != "" && c.leadsTo(c.item.Binds, instance)

@@ -220,7 +220,8 @@ func casesInUse() map[string]rowCase {
 		},
 		"UnreadBindingStays": {
 			"One that has not been read may be on any instance of its connection.",
-			active("logs").with(instance("db", bindingOf("logs"), observer, func(i *Item) { i.Binds = AnyInstance })), Decision{Row: BindingStays, Action: LetGo},
+			active("logs").with(instance("db", bindingOf("logs"), observer, func(i *Item) { i.Binds, i.OnceManaged = AnyInstance, true })),
+			Decision{Row: BindingStays, Action: LetGo},
 		},
 	}
 }

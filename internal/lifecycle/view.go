@@ -108,8 +108,7 @@ func (v *view) addIntent(intent *Intent) {
 	v.addReference(intent.Instance, intent.Subject)
 
 	switch aim := intent.Aim; {
-	case aim.Kind == "" || intent.off() && intent.Policy == Surely(MayDelete):
-		// It means nothing that is to stay.
+	case intent.keepsNothing():
 	case !aim.NameInDoubt():
 		v.byPlace[aim.Place()] = append(v.byPlace[aim.Place()], intent)
 	default:

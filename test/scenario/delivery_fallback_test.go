@@ -71,6 +71,15 @@ func TestMissingKeysReachNoNewCopy(t *testing.T) {
 			t.Error("the renamed ConfigMap has the password")
 		}
 	})
+	t.Run("SecretBecomesAConfigMap", func(t *testing.T) {
+		c := newCourier(t, `jobs: {binding: db, secret: {name: copy, namespace: jobs}}`)
+		c.ready()
+		c.deliver(start + `configMap: {name: copy, namespace: jobs}}`)
+		settleWith(t, c.w, c.XR, "InputNotFound", "environment.keys")
+		if c.w.Plane.Objects["ConfigMap jobs/copy"] != nil {
+			t.Error("the ConfigMap has every key")
+		}
+	})
 }
 
 func TestMissingKeysWidenNoCopyUnderANewKey(t *testing.T) {

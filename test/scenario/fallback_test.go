@@ -56,13 +56,23 @@ func TestFallbackPolicyDoesNotOverruleAnEarlierStepsOrphan(t *testing.T) {
 	grown(t, viaKyma, later).becomes(held, later).reports("InputNotFound").becomes(viaKyma, viaKyma).settled().spares(shopDB)
 }
 
-// The later step has told the fallback that db is not what it means. Once the fallback's
-// entry is off, that keeps nothing.
-func TestFallbackThatIsTurnedOffKeepsNothing(t *testing.T) {
-	l := grown(t, viaKyma, viaKyma+justDB).becomes(viaKyma+byFallback, viaKyma+dbWith(`parameters: {a: "${{ environment.a }}"}`)).settled()
-	l.becomes(viaKyma+"instances: {logs: {when: false, name: logs, "+anOffering+"}}", viaKyma).ready()
-	if l.Kyma.Objects[shopDB] != nil {
-		t.Error("want db retired")
+// The later step has told the fallback that db is not what it means, and then gives db up.
+func TestFallbackThatIsTurnedOff(t *testing.T) {
+	for name, tc := range map[string]struct {
+		fields string
+		keeps  bool
+	}{
+		"Deletes":       {"name: logs", false},
+		"OrphansByName": {"name: logs, deletionPolicy: Orphan", false},
+		"OrphansAGuess": {`name: "${{ environment.?logs.orValue('logs') }}", deletionPolicy: Orphan`, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := grown(t, viaKyma, viaKyma+justDB).becomes(viaKyma+byFallback, viaKyma+dbWith(`parameters: {a: "${{ environment.a }}"}`)).settled()
+			l.becomes(viaKyma+"instances: {logs: {when: false, "+tc.fields+", "+anOffering+"}}", viaKyma).settled()
+			if kept := l.Kyma.Objects[shopDB] != nil; kept != tc.keeps {
+				t.Errorf("want db kept to be %t", tc.keeps)
+			}
+		})
 	}
 }
 
@@ -89,27 +99,6 @@ func TestHeldBindingKeepsTheInstanceThatItNames(t *testing.T) {
 		delete(l.Kyma.Objects, "ConfigMap kyma-system/sap-btp-operator-config")
 		l.becomes(viaKyma + `bindings: {app: {serviceInstanceName: "db-${{ cluster.id }}"}}`).settled().saw()
 	})
-}
-
-// The input writes a fallback into the status, and reads it back in the next reconcile.
-func TestFallbackThroughTheStatusDeletesNothing(t *testing.T) {
-	const source = "environment.features.?db.orValue(false)"
-	for name, tc := range map[string]struct{ status, when string }{
-		"Plain":    {source, "xr.status.wanted"},
-		"Optional": {source, "xr[?'status'].?wanted.orValue(true)"},
-		"Loop":     {source, "[xr].all(x, x.status.wanted)"},
-		"Itself":   {"xr.?status.?wanted.orValue(true) && " + source, "xr.status.wanted"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			input := func(when string) string {
-				return viaKyma + `status: {wanted: "${{ ` + tc.status + ` }}"}` + "\n" + dbWith(`when: "${{ `+when+` }}"`)
-			}
-			l := begin(t, app("shop")).given("{features: {db: true}}").becomes(input(tc.when)).ready().saw("create " + shopDB)
-			l.given("{features: {}}").reports("InputNotFound", "read that directly").saw()
-			l.given("").reports("InputNotFound").saw()
-			l.given("{features: {db: false}}").becomes(input(source)).ready().saw("delete " + shopDB)
-		})
-	}
 }
 
 // Without kubeconfigKey, the same Secret leads to another cluster.

@@ -99,6 +99,20 @@ func TestInstanceStaysUnderAKeptBinding(t *testing.T) {
 	})
 }
 
+// The provider never gets to read the binding, as in a namespace where it has no rights.
+func TestObserverThatNeverSawItsBindingKeepsNothing(t *testing.T) {
+	l := grown(t, viaKyma+justDB).becomes(viaKyma + justDB + "bindings: {app: {namespace: typo, observeOnly: true}}")
+	for l.xr.Composed()["binding-app"] == nil {
+		if err := l.Round(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	observer := l.xr.Composed()["binding-app"]
+	observer.SetCondition("Synced", false, "ReconcileError", `observe failed: cannot get object: servicebindings.services.cloud.sap.com "app" is forbidden: User "crossplane" cannot get resource in the namespace "typo"`)
+	l.Stalled[observer.Key()] = true
+	l.reports("AccessDenied").becomes(viaKyma).settled().saw("delete " + shopDB)
+}
+
 // A ProviderConfig of a deleted XR may still have the name, so that ours is never observed.
 func TestUsageOfAnUnappliedUserIsNotRetiring(t *testing.T) {
 	l := begin(t, app("shop"))
