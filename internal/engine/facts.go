@@ -211,7 +211,15 @@ func (v *evaluation) parent() (state State, has bool) {
 func (v *evaluation) noteUnsureReference() {
 	path, intent := referenceFields[v.d.Kind], &v.e.Intent
 	reached := intent.Done && intent.On.Value || intent.Instance.Kind != "" && v.gaps.None()
-	if path == nil || wire.Get(v.d.Fields, path[0]) == nil || reached || intent.On == lifecycle.Surely(false) {
+	if path == nil || reached || intent.On == lifecycle.Surely(false) {
+		return
+	}
+	if observeOnly, _ := v.certainty("observeOnly"); observeOnly != lifecycle.Sure && !intent.Done {
+		// It may turn out to observe a binding, whatever instance that is on.
+		intent.Instance = lifecycle.AnyInstance
+		return
+	}
+	if wire.Get(v.d.Fields, path[0]) == nil {
 		return
 	}
 	value, gaps := v.tryApart(path[0])

@@ -79,8 +79,9 @@ func TestFallbackThatIsTurnedOff(t *testing.T) {
 // The binding does not exist yet, so only the input says that the instance is in use.
 func TestHeldBindingKeepsTheInstanceThatItNames(t *testing.T) {
 	for name, fields := range map[string]string{
-		"Namespace": `serviceInstanceName: db, namespace: "${{ environment.namespace }}"`,
-		"Name":      `serviceInstanceName: "${{ environment.name }}"`,
+		"Namespace":   `serviceInstanceName: db, namespace: "${{ environment.namespace }}"`,
+		"Name":        `serviceInstanceName: "${{ environment.name }}"`,
+		"ObserveOnly": `serviceInstanceName: other, observeOnly: "${{ environment.observeOnly }}"`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			grown(t, viaKyma+justDB).becomes(viaKyma + "bindings: {app: {" + fields + "}}").reports("InputNotFound").saw()
