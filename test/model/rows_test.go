@@ -14,7 +14,7 @@ import (
 
 var (
 	keepRow      = regexp.MustCompile(`(?m)^\t\{(\w+), Keep, .*\n`)
-	firstFailure = regexp.MustCompile(`(?m)^\s+\w+_test\.go:\d+: (.* sequences, such as .*|Seed \d+ deletes .*)$`)
+	firstFailure = regexp.MustCompile(`(?m)^\s+\w+_test\.go:\d+: (.* sequences, such as .*|Seed \d+ (?:deletes|fails) .*)$`)
 )
 
 // A row that the model does not miss is one whose faults it could not find either.

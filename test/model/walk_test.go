@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -10,7 +11,8 @@ import (
 )
 
 // A walk is a sequence for what the main model leaves out: classes and templates. Its
-// edits never ask for a deletion, so its one rule is that no instance is deleted.
+// edits are valid and never ask for a deletion. So its rules are that no result is fatal,
+// and that nothing which holds data is deleted.
 type walk struct {
 	*rand.Rand
 	world    *sim.World
@@ -25,12 +27,12 @@ func walks(t *testing.T, start func(*walk) (edit func() string)) {
 	for seed := *first; seed < *first+*count/10; seed++ {
 		w := &walk{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), world: sim.New(), function: f}
 		w.world.OnDelete = func(_ *sim.Cluster, o sim.Object) {
-			if o.Text("kind") == "ServiceInstance" {
+			if kind := o.Text("kind"); kind == "ServiceInstance" || kind == "Backup" {
 				t.Fatalf("Seed %d deletes %s after:\n%s", seed, o.Key(), strings.Join(w.told, "\n"))
 			}
 		}
 		if err := w.play(start(w)); err != nil {
-			t.Fatalf("Seed %d: %v after:\n%s", seed, err, strings.Join(w.told, "\n"))
+			t.Fatalf("Seed %d fails (%v) after:\n%s", seed, err, strings.Join(w.told, "\n"))
 		}
 	}
 }
@@ -42,6 +44,11 @@ func (w *walk) play(edit func() string) error {
 		for range rounds {
 			if err := w.world.Round(); err != nil {
 				return err
+			}
+			for _, xr := range w.world.XRs {
+				if fatal := sim.Fatal(xr.Response); fatal != "" {
+					return errors.New(fatal)
+				}
 			}
 		}
 	}
@@ -69,8 +76,13 @@ func TestModelOfClasses(t *testing.T) {
 		return func() string {
 			if terms := claim.Composed()["terms"]; terms != nil && w.IntN(2) == 0 {
 				delete(w.world.Plane.Objects, terms.Key())
+				if w.IntN(2) == 0 {
+					delete(w.world.Plane.Objects, class.Object.Key())
+					return "the terms and the class are deleted"
+				}
 				return "the terms are deleted"
 			}
+			w.world.Plane.Objects[class.Object.Key()] = class.Object
 			generation++
 			extra := fmt.Sprint("extra", w.IntN(3))
 			class.Object.Set("metadata.generation", generation)
@@ -91,6 +103,8 @@ spec:
   providerConfigRef: {name: kyma}
   forProvider:
     manifest: {apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance, metadata: {namespace: shop, name: db}, spec: {%s}}`, aPlan)})
+		backup := sim.Desire(map[string]sim.Object{"backup-db": object(
+			"{apiVersion: example.org/v1, kind: Backup, metadata: {name: db, annotations: {kyma.fn.crossplane.io/entry: instance-db}}}")})
 		step := func(instances string) sim.Step {
 			const input = "{apiVersion: kyma.fn.crossplane.io/v1beta1, kind: Services, cluster: {providerConfigRef: {name: kyma}}, namespace: shop, instances: {%s}}"
 			return sim.Step{Function: w.function, Input: object(input, instances)}
@@ -100,6 +114,7 @@ spec:
 			steps []sim.Step
 		}{
 			{"an entry has it", []sim.Step{step("db: {" + aPlan + "}")}},
+			{"a newer release has it, with a kind that this one does not know", []sim.Step{step("db: {" + aPlan + "}"), backup}},
 			{"an earlier template has it", []sim.Step{template, step("")}},
 			{"a later template has it", []sim.Step{step(""), template}},
 		}
