@@ -57,6 +57,23 @@ func omissions(fd protoreflect.FieldDescriptor, inherited []omission) []omission
 type decoder struct {
 	memory, depth int
 	err           error
+
+	values  batch[structpb.Value]
+	strings batch[structpb.Value_StringValue]
+	objects batch[structpb.Value_StructValue]
+	structs batch[structpb.Struct]
+}
+
+// A batch allocates many small values at once. Those of one request all end together.
+type batch[T any] []T
+
+func (b *batch[T]) next() *T {
+	if len(*b) == 0 {
+		*b = make([]T, 64)
+	}
+	next := &(*b)[0]
+	*b = (*b)[1:]
+	return next
 }
 
 // A field is one field of an encoded message.
@@ -175,7 +192,7 @@ func (d *decoder) object(b []byte, s *structpb.Struct, omit []omission) {
 			d.spend(objectCost)
 			s.Fields = map[string]*structpb.Value{}
 		}
-		v := &structpb.Value{}
+		v := d.values.next()
 		s.Fields[key] = v
 		for entry := f.bytes; d.next(&entry, &f); {
 			if f.is(entryValue, protowire.BytesType) {
@@ -198,7 +215,7 @@ func (d *decoder) list(b []byte, l *structpb.ListValue) {
 	var f field
 	for d.next(&b, &f) {
 		if f.is(listValues, protowire.BytesType) && d.spend(valueCost) {
-			v := &structpb.Value{}
+			v := d.values.next()
 			l.Values = append(l.Values, v)
 			d.value(f.bytes, v, nil)
 		}
@@ -214,10 +231,12 @@ func (d *decoder) value(b []byte, v *structpb.Value, omit []omission) {
 	for d.next(&b, &f) {
 		switch {
 		case f.is(stringValue, protowire.BytesType):
-			v.Kind = &structpb.Value_StringValue{StringValue: d.text(f.bytes)}
+			kind := d.strings.next()
+			v.Kind, kind.StringValue = kind, d.text(f.bytes)
 		case f.is(structValue, protowire.BytesType):
 			if v.GetStructValue() == nil {
-				v.Kind = &structpb.Value_StructValue{StructValue: &structpb.Struct{}}
+				kind := d.objects.next()
+				v.Kind, kind.StructValue = kind, d.structs.next()
 			}
 			d.object(f.bytes, v.GetStructValue(), omit)
 		case f.is(listValue, protowire.BytesType):
