@@ -47,27 +47,7 @@ func TestKitActsAsUser(t *testing.T) {
 func TestKitCountsFunctionCalls(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
-	xr := s.ControlPlane.Apply(`
-apiVersion: apiextensions.crossplane.io/v1
-kind: Composition
-metadata: {name: $NS}
-spec:
-  compositeTypeRef: {apiVersion: example.org/v1, kind: ClusterStack}
-  pipeline:
-  - step: services
-    functionRef: {name: function-kyma}
-    input:
-      apiVersion: kyma.fn.crossplane.io/v1beta1
-      kind: Services
-      cluster: {providerConfigRef: {name: $NS}}
-      namespace: $NS
-      instances:
-        destination: {serviceOfferingName: destination, servicePlanName: lite}
----
-apiVersion: example.org/v1
-kind: ClusterStack
-metadata: {name: $NS}
-spec: {crossplane: {compositionRef: {name: $NS}}}`)
+	xr := s.Services("$NS", "instances: {destination: {serviceOfferingName: destination, servicePlanName: lite}}").Create("$NS", "{}")
 	s.Eventually(xr.Ready(), s.Kyma.Instance("destination").Ready())
 
 	before := s.FunctionCalls(xr)

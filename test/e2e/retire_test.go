@@ -19,27 +19,7 @@ func TestRetirementWaitsForAnotherXR(t *testing.T) {
 	xr, xsuaa := owner.Create("$NS", onKyma), s.Kyma.Instance("xsuaa")
 	s.Eventually(xr.Available())
 	object := objectOf(t, xr, "xsuaa")
-	visitor := s.ControlPlane.Apply(`
-apiVersion: apiextensions.crossplane.io/v1
-kind: Composition
-metadata: {name: $NS-visitor}
-spec:
-  compositeTypeRef: {apiVersion: example.org/v1, kind: ClusterStack}
-  pipeline:
-  - step: services
-    functionRef: {name: function-kyma}
-    input:
-      apiVersion: kyma.fn.crossplane.io/v1beta1
-      kind: Services
-      cluster: {providerConfigRef: {name: $NS}}
-      namespace: $NS
-      bindings:
-        visitor: {serviceInstanceName: xsuaa}
----
-apiVersion: example.org/v1
-kind: ClusterStack
-metadata: {name: $NS-visitor}
-spec: {crossplane: {compositionRef: {name: $NS-visitor}}}`)
+	visitor := s.Services("$NS-visitor", "bindings: {visitor: {serviceInstanceName: xsuaa}}").Create("$NS-visitor", "{}")
 	s.Eventually(visitor.Available(), object.FieldIs(`metadata.labels.crossplane\.io/in-use`, "true"))
 
 	owner.Edit("instances: {xsuaa: null}")

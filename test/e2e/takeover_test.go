@@ -64,25 +64,7 @@ func TestTakeoverOfHandwrittenObjects(t *testing.T) {
 	object := s.ControlPlane.Resource("kubernetes.crossplane.io/v1alpha2", "Object", "$NS-instance")
 
 	// The instance is named by resourceName; the binding is found by its target.
-	s.ControlPlane.Apply(`
-apiVersion: apiextensions.crossplane.io/v1
-kind: Composition
-metadata: {name: $NS}
-spec:
-  compositeTypeRef: {apiVersion: example.org/v1, kind: ClusterStack}
-  mode: Pipeline
-  pipeline:
-  - step: services
-    functionRef: {name: function-kyma}
-    input:
-      apiVersion: kyma.fn.crossplane.io/v1beta1
-      kind: Services
-      cluster: {providerConfigRef: {name: $NS}}
-      namespace: $NS
-      instances:
-        auth: {resourceName: instance, serviceOfferingName: xsuaa, servicePlanName: application}
-      bindings:
-        auth: {instance: auth}`)
+	s.Services("$NS", "instances: {auth: {resourceName: instance, serviceOfferingName: xsuaa, servicePlanName: application}}", "bindings: {auth: {instance: auth}}")
 	s.Eventually(xr.Available(), object.FieldIs(entry, "instance"), usage.Gone())
 	s.Now(same...)
 

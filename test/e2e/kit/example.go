@@ -12,7 +12,7 @@ import (
 	"github.com/functionkyma/function-kyma/test/controlplane"
 )
 
-// An Example is a scenario's own copy of a Composition under example/.
+// An Example is a scenario's own Composition, most often a copy of one under example/.
 type Example struct {
 	s               *Scenario
 	composition, xr *unstructured.Unstructured
@@ -26,9 +26,7 @@ func (s *Scenario) Example(name string, edits ...string) *Example {
 	read := func(file string) *unstructured.Unstructured {
 		text, err := os.ReadFile(filepath.Join(dir, file))
 		s.must(err)
-		objects, err := controlplane.Parse(string(text))
-		s.must(err)
-		return objects[0]
+		return s.parse(string(text))
 	}
 	s.ControlPlane.ApplyFile(filepath.Join(dir, "xrd.yaml"))
 	e := &Example{s: s, composition: read("composition.yaml"), xr: read("xr.yaml")}
@@ -36,6 +34,34 @@ func (s *Scenario) Example(name string, edits ...string) *Example {
 	e.xr.SetNamespace("")
 	e.Edit(edits...)
 	return e
+}
+
+// Services applies a Composition for a ClusterStack, after making edits as Edit does. Its
+// one step starts without entries, and uses the ProviderConfig and the namespace $NS.
+func (s *Scenario) Services(name string, edits ...string) *Example {
+	s.t.Helper()
+	e := &Example{s: s, xr: s.parse("{apiVersion: example.org/v1, kind: ClusterStack, spec: {}}"), composition: s.parse(`
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+spec:
+  compositeTypeRef: {apiVersion: example.org/v1, kind: ClusterStack}
+  pipeline:
+  - step: services
+    input:
+      apiVersion: kyma.fn.crossplane.io/v1beta1
+      kind: Services
+      cluster: {providerConfigRef: {name: $NS}}
+      namespace: $NS`)}
+	e.composition.SetName(name)
+	e.Edit(edits...)
+	return e
+}
+
+func (s *Scenario) parse(text string) *unstructured.Unstructured {
+	s.t.Helper()
+	objects, err := controlplane.Parse(text)
+	s.must(err)
+	return objects[0]
 }
 
 // Edit merges YAML into the input of the last step, and applies the Composition.
@@ -58,7 +84,7 @@ func (e *Example) Create(name, spec string) *Resource {
 	e.s.t.Helper()
 	xr := e.xr.DeepCopy()
 	xr.SetName(name)
-	xr.Object["spec"] = e.merge(e.merge(xr.Object["spec"], spec), "crossplane: {compositionRef: {name: $NS}}")
+	xr.Object["spec"] = e.merge(e.merge(xr.Object["spec"], spec), "crossplane: {compositionRef: {name: "+e.composition.GetName()+"}}")
 	return e.apply(xr.Object)
 }
 
