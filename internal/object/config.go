@@ -40,9 +40,6 @@ func configKind(namespaced bool) kube.Ref {
 	return kube.Ref{APIVersion: clusterGroup + "v1alpha1", Kind: KindProviderConfig}
 }
 
-// IsConfig reports whether a resource is a ProviderConfig.
-func IsConfig(r kube.Ref) bool { return r.Kind == KindProviderConfig && inOurGroups(r) }
-
 // Ref identifies the ProviderConfig of an Object in that namespace, or in none. It
 // is empty for a ClusterProviderConfig, which this function never composes.
 func (c Config) Ref(namespace string) kube.Ref {

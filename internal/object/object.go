@@ -37,12 +37,10 @@ func Kind(namespaced bool) kube.Ref {
 	return kube.Ref{APIVersion: clusterGroup + "v1alpha2", Kind: "Object"}
 }
 
-func inOurGroups(r kube.Ref) bool {
-	return strings.HasPrefix(r.APIVersion, clusterGroup) || strings.HasPrefix(r.APIVersion, namespacedGroup)
-}
-
 // Is reports whether a resource is an Object.
-func Is(r kube.Ref) bool { return r.Kind == "Object" && inOurGroups(r) }
+func Is(r kube.Ref) bool {
+	return r.Kind == "Object" && (strings.HasPrefix(r.APIVersion, clusterGroup) || strings.HasPrefix(r.APIVersion, namespacedGroup))
+}
 
 // An Object is what an Object says. The zero value stands for any other resource.
 type Object struct {
