@@ -122,26 +122,30 @@ func (r *run) statusIsBehind(ref expr.Ref) bool {
 		keys = ref[1 : len(keys)+2]
 		source = wire.Get(source.GetStructValue(), keys[len(keys)-1])
 	}
+	if source == nil {
+		return false
+	}
 	// Many entries may read one field, and each evaluation counts toward the cost limit.
 	behind, known := r.behind[source]
 	if !known {
-		value := r.statusValue(source)
-		behind = !wire.Absent(value) && !wire.Covers(wire.Get(r.XR.Body, keys...), value)
+		value, evaluated := r.statusValue(source)
+		if wire.Absent(value) {
+			// The field is about to be removed, unless an earlier step sets it.
+			value = wire.Get(r.EarlierXR(), keys...)
+		}
+		behind = evaluated && !wire.Covers(wire.Get(r.XR.Body, keys...), value)
 		r.behind[source] = behind
 	}
 	return behind
 }
 
-// statusValue evaluates a part of the input's status, or returns nil if that reads more than the XR.
-func (r *run) statusValue(source *structpb.Value) *structpb.Value {
+// statusValue evaluates a part of the input's status, unless that reads more than the XR.
+func (r *run) statusValue(source *structpb.Value) (_ *structpb.Value, evaluated bool) {
 	var gaps expr.Gaps
 	faults := r.Faults
 	value := r.scope.Eval(source, r.options.Path, func(use expr.Use) bool { return use.Ref[0] == expr.XR }, &gaps)
 	if !r.scope.Stopped() {
 		r.Faults = faults // They are reported when the status is set.
 	}
-	if gaps.Unknown != nil {
-		return nil
-	}
-	return value
+	return value, gaps.Unknown == nil
 }

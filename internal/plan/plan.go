@@ -116,10 +116,13 @@ func (p *Plan) Amend(name string, body *structpb.Struct) {
 	p.earlier[name] = &fnv1.Resource{Resource: body, Ready: old.GetReady(), ConnectionDetails: old.GetConnectionDetails()}
 }
 
+// EarlierXR returns the XR as earlier steps desire it.
+func (p *Plan) EarlierXR() *structpb.Struct { return p.req.GetDesired().GetComposite().GetResource() }
+
 // SetStatus sets one field of the XR's status, beside those of earlier steps.
 func (p *Plan) SetStatus(v *structpb.Value, path ...string) {
 	if p.Status == nil {
-		p.Status = wire.Struct(p.req.GetDesired().GetComposite().GetResource(), "status")
+		p.Status = wire.Struct(p.EarlierXR(), "status")
 	}
 	p.Status = wire.With(p.Status, v, path...)
 }

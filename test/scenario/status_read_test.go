@@ -52,3 +52,23 @@ func TestStatusFieldCostsOnceHoweverOftenItIsRead(t *testing.T) {
 	xr.Set("spec.items", slices.Repeat([]any{1.0}, 2000))
 	begin(t, xr).becomes(input.String()).ready()
 }
+
+// For one reconcile after the edit, the status still holds the fallback that the input no longer sets.
+func TestFallbackThatLeavesTheStatusIsStillAGuess(t *testing.T) {
+	status := func(source string) string { return `status: {value: "${{ ` + source + ` }}"}` + "\n" }
+	t.Run("Policy", func(t *testing.T) {
+		db := viaKyma + dbWith(`deletionPolicy: "${{ xr.status.value }}"`) + "\n"
+		l := begin(t, app("shop")).given("{policy: Orphan}").becomes(db + status("environment.?policy.orValue('Delete')")).ready()
+		l.given("").settled().becomes(db + status("xr.spec.?policy")).settled()
+		l.becomes(viaKyma).settled().spares(shopDB)
+	})
+	t.Run("Keys", func(t *testing.T) {
+		const delivery = viaNothing + justDB + "bindings: {app: {instance: db}}\n" +
+			`deliveries: {jobs: {binding: app, allowPlaintext: true, sourceKeys: "${{ xr.status.value }}", configMap: {name: copy, namespace: jobs}}}` + "\n"
+		l := begin(t, app("shop")).given("{keys: [host]}").becomes(delivery + status("environment.?keys.orValue([])")).ready()
+		l.given("").settled().becomes(delivery + status("xr.spec.?keys")).settled()
+		if copied := l.Plane.Objects["ConfigMap jobs/copy"]; copied == nil || copied.Get("data.password") != nil {
+			t.Error("want the ConfigMap as it was, without the password")
+		}
+	})
+}
