@@ -60,7 +60,7 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		i.TargetRef, i.Declared, i.Live = o.Target, o.Declared, o.Live
 		i.Manages, i.Armed, i.CanLetGo = o.Manages(), o.Manages() && o.Deletes(), true
 		// One that has only ever observed declares no more than a name.
-		i.OnceManaged = wire.Get(o.Declared, "spec") != nil
+		i.Unreadable = wire.Get(o.Declared, "spec") == nil && o.Synced.Failed()
 		i.Needs = []string{o.Config.Ref(i.Ref.Namespace).Key()}
 	} else {
 		i.TargetRef, i.Declared, i.Live = i.Ref, body, body

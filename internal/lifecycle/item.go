@@ -62,8 +62,8 @@ type Item struct {
 
 	// Manages is false for an Object that only observes.
 	Manages bool
-	// OnceManaged is true for an Object that manages its target, or has let it go.
-	OnceManaged bool
+	// Unreadable is true for an Object that has only ever observed, and fails to.
+	Unreadable bool
 	// Armed is true if to drop the resource deletes its target.
 	Armed bool
 	// CanLetGo is true for an Object, which can stop managing and only observe.

@@ -201,7 +201,7 @@ func (c *candidate) bindingStays() bool {
 		return false
 	}
 	if c.item.Binds == AnyInstance {
-		return c.item.OnceManaged && c.deletesIn[c.item.Target.Cluster]
+		return !c.item.Unreadable && c.deletesIn[c.item.Target.Cluster]
 	}
 	return slices.ContainsFunc(c.services[c.item.Binds.Place()], func(instance *Item) bool {
 		return instance.Armed && instance.Entry != "" && c.leadsTo(c.item.Binds, instance)

@@ -220,7 +220,7 @@ func casesInUse() map[string]rowCase {
 		},
 		"UnreadBindingStays": {
 			"One that has not been read may be on any instance of its connection.",
-			active("logs").with(instance("db", bindingOf("logs"), observer, func(i *Item) { i.Binds, i.OnceManaged = AnyInstance, true })),
+			active("logs").with(instance("db", bindingOf("logs"), observer, func(i *Item) { i.Binds = AnyInstance })),
 			Decision{Row: BindingStays, Action: LetGo},
 		},
 	}

@@ -89,6 +89,18 @@ func TestInstanceStaysUnderAKeptBinding(t *testing.T) {
 			check(l.becomes(via+justDB+binding).ready().becomes(via+"bindings: {app: {observeOnly: true}}"), c)
 		})
 	})
+	t.Run("ObserverWithoutStatus", func(t *testing.T) {
+		l := grown(t, viaKyma+justDB+binding).becomes(viaKyma + justDB + "bindings: {app: {observeOnly: true}}").ready()
+		for _, restored := range l.xr.Composed() {
+			if restored.Text("spec.forProvider.manifest.kind") == "ServiceBinding" {
+				restored.Set("status", sim.Object{"atProvider": sim.Object{}})
+				l.Stalled[restored.Key()] = true
+			}
+		}
+		l.becomes(viaKyma).settled()
+		clear(l.Stalled)
+		check(l, l.Kyma)
+	})
 	t.Run("ObservedAndThenRenamed", func(t *testing.T) {
 		l := grown(t, viaKyma+justDB+binding).becomes(viaKyma + justDB + "bindings: {app: {observeOnly: true}}").ready()
 		check(l.becomes(viaKyma+justDB+"bindings: {app: {name: next, instance: db}}").ready().becomes(viaKyma), l.Kyma)
