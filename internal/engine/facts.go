@@ -214,8 +214,9 @@ func (v *evaluation) noteUnsureReference() {
 	if path == nil || reached || intent.On == lifecycle.Surely(false) {
 		return
 	}
-	if observeOnly, _ := v.certainty("observeOnly"); observeOnly != lifecycle.Sure && !intent.Done {
-		// It may turn out to observe a binding, whatever instance that is on.
+	seen := intent.Aim.Sure() && intent.Aim.UID != ""
+	if observeOnly, _ := v.certainty("observeOnly"); observeOnly != lifecycle.Sure && !intent.Done && !seen {
+		// It may turn out to observe a binding that it has not seen, whatever instance that is on.
 		intent.Instance = lifecycle.AnyInstance
 		return
 	}

@@ -170,7 +170,7 @@ func (i *Intent) keepsNothing() bool {
 // guessesTarget reports whether the entry may mean another target than it seems to.
 func (i *Intent) guessesTarget() bool {
 	// An entry that is off never learns its cluster, so that is no doubt.
-	return !i.keepsNothing() && (i.Aim.Fallback || i.Aim.NameInDoubt() || !i.off() && !i.Aim.Sure())
+	return !i.keepsNothing() && (i.Aim.Fallback || !i.off() && !i.Aim.Sure())
 }
 
 // spares reports whether the policy, if only by a guess, forbids deletion.

@@ -62,9 +62,10 @@ func TestFallbackThatIsTurnedOff(t *testing.T) {
 		fields string
 		keeps  bool
 	}{
-		"Deletes":       {"name: logs", false},
-		"OrphansByName": {"name: logs, deletionPolicy: Orphan", false},
-		"OrphansAGuess": {`name: "${{ environment.?logs.orValue('logs') }}", deletionPolicy: Orphan`, true},
+		"Deletes":                          {"name: logs", false},
+		"OrphansByName":                    {"name: logs, deletionPolicy: Orphan", false},
+		"OrphansByNameInAGuessedNamespace": {`name: logs, deletionPolicy: Orphan, namespace: "${{ environment.?ns.orValue('shop') }}"`, false},
+		"OrphansAGuess":                    {`name: "${{ environment.?logs.orValue('logs') }}", deletionPolicy: Orphan`, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l := grown(t, viaKyma, viaKyma+justDB).becomes(viaKyma+byFallback, viaKyma+dbWith(`parameters: {a: "${{ environment.a }}"}`)).settled()
@@ -161,4 +162,12 @@ func TestFallbackDoesNotOverruleOrphanThroughAnotherConnection(t *testing.T) {
 	l := grown(t, viaKyma+"instances: {db: {"+hanaPlan+"}}")
 	l.becomes(viaKyma + `instances: {db: {name: "${{ environment.?name }}", ` + hanaPlan + "}, main: {name: db, deletionPolicy: Orphan, cluster: {providerConfigRef: {name: other}}, " + hanaPlan + "}}").settled()
 	l.becomes(viaKyma).settled().spares(shopDB)
+}
+
+// The binding stays an orphan, so it is never done. But it is known to be on logs.
+func TestLastingObserveOnlyKeepsNoOtherInstance(t *testing.T) {
+	const logs = "logs: {" + anOffering + "}"
+	l := grown(t, viaKyma+"instances: {db: {"+hanaPlan+"}, "+logs+"}\nbindings: {app: {instance: logs, deletionPolicy: Orphan}}")
+	l.becomes(viaKyma + "instances: {" + logs + "}\n" + `bindings: {app: {instance: logs, observeOnly: "${{ environment.?shared.orValue(false) }}"}}`)
+	l.reports("InputNotFound").saw("delete " + shopDB)
 }
