@@ -214,9 +214,10 @@ func (v *evaluation) noteUnsureReference() {
 	if path == nil || reached || intent.On == lifecycle.Surely(false) {
 		return
 	}
-	seen := intent.Aim.Sure() && intent.Aim.UID != ""
-	if observeOnly, _ := v.certainty("observeOnly"); observeOnly != lifecycle.Sure && !intent.Done && !seen {
-		// It may turn out to observe a binding that it has not seen, whatever instance that is on.
+	// A binding that the entry has composed, and surely names, keeps its instance by itself.
+	composed := intent.Aim.Sure() && !intent.Aim.Fallback && intent.Aim.UID != "" && !intent.Looks
+	if observeOnly, _ := v.certainty("observeOnly"); observeOnly != lifecycle.Sure && !intent.Done && !composed {
+		// It may turn out to observe a binding, whatever instance that is on.
 		intent.Instance = lifecycle.AnyInstance
 		return
 	}

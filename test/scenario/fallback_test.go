@@ -171,3 +171,31 @@ func TestLastingObserveOnlyKeepsNoOtherInstance(t *testing.T) {
 	l.becomes(viaKyma + "instances: {" + logs + "}\n" + `bindings: {app: {instance: logs, observeOnly: "${{ environment.?shared.orValue(false) }}"}}`)
 	l.reports("InputNotFound").saw("delete " + shopDB)
 }
+
+// In this cluster an observer composes nothing, so only its entry says which instance is in use.
+func TestGuessedObserverKeepsTheInstanceOfItsBinding(t *testing.T) {
+	const onDB = "{apiVersion: services.cloud.sap.com/v1, kind: ServiceBinding, metadata: {namespace: shop, name: shared}, spec: {serviceInstanceName: db}}"
+	wantDB := func(l life) {
+		l.t.Helper()
+		if db := l.Plane.Objects[shopDB]; db == nil || db.Deleting() {
+			l.t.Error("db is deleted under the binding")
+		}
+	}
+	t.Run("FallsBackToItsOwn", func(t *testing.T) {
+		const rest = "logs: {" + anOffering + "}}\n" +
+			`bindings: {app: {instance: logs, name: "${{ environment.?binding.orValue('app') }}", observeOnly: "${{ environment.?shared.orValue(false) }}"}}`
+		l := grown(t, viaNothing+"instances: {db: {"+hanaPlan+"}, "+rest)
+		l.Plane.Install(parse(t, onDB))
+		l.given("{binding: shared, shared: true}").settled().becomes(viaNothing + "instances: {" + rest).settled()
+		wantDB(l.given("").settled())
+	})
+	t.Run("LosesItsSecret", func(t *testing.T) {
+		const binding = `bindings: {app: {name: shared, serviceInstanceName: other, observeOnly: "${{ environment.?shared.orValue(true) }}"}}`
+		l := grown(t, viaNothing+justDB)
+		l.Plane.Install(parse(t, onDB))
+		l.becomes(viaNothing + justDB + binding).ready().becomes(viaNothing + binding).settled()
+		l.Stalled["ServiceBinding shop/shared"] = true
+		delete(l.Plane.Objects, "Secret shop/shared")
+		wantDB(l.settled())
+	})
+}
