@@ -11,6 +11,7 @@ const InUse = "metadata.labels[crossplane.io/in-use]"
 const (
 	compositeLabel  = "metadata.labels[crossplane.io/composite]"
 	deletionAttempt = "metadata.annotations[usage.crossplane.io/deletion-attempt-with-policy]"
+	preventDeletion = "metadata.annotations[services.cloud.sap.com/preventDeletion]"
 
 	background = "Background"
 	foreground = "Foreground"
@@ -38,6 +39,9 @@ func (w *World) delete(c *Cluster, o Object, propagation string) error {
 			return fmt.Errorf("cannot delete %s, which %s protects", o.Key(), usages[0].Key())
 		}
 	}
+	if o["kind"] == "ServiceInstance" && o.Text(preventDeletion) == "true" {
+		return fmt.Errorf(`admission webhook "vserviceinstance.kb.io" denied the request: service instance '%s' is marked with "prevent deletion"`, o.Text("metadata.name"))
+	}
 	if !o.Deleting() && w.OnDelete != nil {
 		w.OnDelete(c, o)
 	}
@@ -54,8 +58,10 @@ func (w *World) collect() {
 	for _, o := range w.Plane.All("") {
 		owners := o.List("metadata.ownerReferences")
 		living := slices.DeleteFunc(slices.Clone(owners), func(owner Object) bool { return w.deletedXRs[owner.Text("uid")] })
-		switch {
+		switch _, user := w.Ends(o); {
 		case len(living) == len(owners) || o.Deleting():
+		case w.Plane.Objects[user] != nil:
+			// Crossplane makes the user of a Usage its second owner.
 		case len(living) > 0:
 			o.Set("metadata.ownerReferences", living)
 		default:

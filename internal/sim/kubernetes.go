@@ -113,12 +113,21 @@ func (w *World) sync(o Object, c *Cluster) error {
 		return nil
 	case failure != "":
 		return errors.New(failure)
+	case live != nil && c.breaksPin(manifest):
+		o.update("status.atProvider.manifest", map[string]any(live))
+		return errors.New("observe failed: cannot dry run SSA: metadata.uid: field is immutable")
 	case o.Deleting():
-		return w.delete(c, live, background)
+		o.update("status.atProvider.manifest", map[string]any(live))
+		if err := w.delete(c, live, background); err != nil {
+			return fmt.Errorf("delete failed: cannot delete object: %w", err)
+		}
+		return nil
 	case live == nil && !allows(o, "Create"):
 		return errors.New("observe failed: external resource does not exist")
 	case live == nil && c.NoNamespace != "" && manifest.Text("metadata.namespace") == c.NoNamespace:
 		return fmt.Errorf("create failed: cannot create object: namespaces %q not found", c.NoNamespace)
+	case c.breaksPin(manifest):
+		return errors.New("create failed: cannot create object: uid mismatch: the provided object specified a UID, and no existing object was found")
 	case live == nil:
 		o.Set("status.atProvider.manifest", c.apply(manifest.Copy()))
 		o.SetCondition("Ready", false, "Creating", "")

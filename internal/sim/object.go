@@ -216,6 +216,8 @@ type Cluster struct {
 
 	// views has each object as a function last got it, and seen as Changes did.
 	views, seen map[string]*structpb.Struct
+	// lives counts the ServiceInstances that have had a Key, as each has a UID of its own.
+	lives map[string]int
 }
 
 // view returns the stored object of that key as a function gets it.
@@ -235,11 +237,21 @@ func (c *Cluster) Put(o Object) Object {
 		o.Set("data["+k+"]", []byte(v.(string)))
 	}
 	delete(o, "stringData")
-	if o.Get("metadata.uid") == nil {
-		o.Set("metadata.uid", guid(c.Name, o.Key()))
+	k := o.Key()
+	if o.Text("metadata.uid") == "" {
+		o.Set("metadata.uid", guid(c.Name, k, strings.Repeat("+", c.lives[k])))
 	}
-	c.Objects[o.Key()] = o
+	if c.Objects[k] = o; o["kind"] == "ServiceInstance" {
+		c.lives[k]++
+	}
 	return o
+}
+
+// breaksPin reports whether a manifest names a UID that its object does not have.
+// The API server refuses such an apply, and creates nothing.
+func (c *Cluster) breaksPin(manifest Object) bool {
+	uid := manifest.Text("metadata.uid")
+	return uid != "" && uid != c.Objects[manifest.Key()].Text("metadata.uid")
 }
 
 // All returns the objects of a kind, or all for "", sorted by key.

@@ -43,6 +43,7 @@ func (w *World) service(c *Cluster, o Object) {
 	switch {
 	case o.Deleting():
 		w.deleteService(c, o)
+	case o.Condition("Ready").Text("reason") == "NotFound":
 	case last.Text("status") == "True" && same(last["observedGeneration"], o.Get("metadata.generation")):
 	case isBinding && InstanceOf(c, o).Text("status.ready") != "True":
 		o.SetCondition("Succeeded", false, "Blocked", "service instance is not ready")
@@ -52,14 +53,17 @@ func (w *World) service(c *Cluster, o Object) {
 	case rejection != "":
 		o.SetCondition("Succeeded", false, operation+"Failed", rejection)
 	default:
-		w.record(strings.ToLower(operation), o.Key())
+		id, recovered := w.unclaimed[c.Name+o.Key()]
+		if delete(w.unclaimed, c.Name+o.Key()); !recovered {
+			w.record(strings.ToLower(operation), o.Key())
+		}
 		o.Set("status.ready", "True")
 		o.SetCondition("Succeeded", true, operation+"d", o.Text("kind")+" provisioned successfully")
 		o.SetCondition("Ready", true, "Provisioned", "")
 		if isBinding {
 			w.bind(c, o)
 		} else {
-			o.Set("status.instanceID", guid("instance", o.Text("metadata.uid")))
+			o.Set("status.instanceID", cmp.Or(o.Text("status.instanceID"), id, guid("instance", o.Text("metadata.uid"))))
 		}
 	}
 }
@@ -69,11 +73,31 @@ func (w *World) deleteService(c *Cluster, o Object) {
 		o.SetCondition("Succeeded", false, "DeleteFailed", "the instance has bindings")
 		return
 	}
+	if refusal := w.Undeletable[o.Key()]; refusal != "" {
+		o.SetCondition("Succeeded", false, "DeleteFailed", refusal)
+		return
+	}
 	if o.Text("status.ready") == "True" {
 		w.record("delete", o.Key())
 	}
 	delete(c.Objects, key("Secret", o.Text("metadata.namespace"), o.Text("spec.secretName")))
 	delete(c.Objects, o.Key())
+}
+
+// Vanish removes a ServiceInstance behind the operator's back. BTP keeps the instance,
+// and the operator takes it up again for the next ServiceInstance of that name.
+func (w *World) Vanish(c *Cluster, instance Object) {
+	if instance.Text("status.ready") == "True" {
+		w.unclaimed[c.Name+instance.Key()] = instance.Text("status.instanceID")
+	}
+	delete(c.Objects, instance.Key())
+}
+
+// LoseInBTP leaves a ServiceInstance as the operator does once BTP no longer has its instance.
+func LoseInBTP(instance Object) {
+	instance.Set("status.ready", "False")
+	instance.Set("status.conditions", nil)
+	instance.SetCondition("Ready", false, "NotFound", "instance not found in BTP")
 }
 
 // StartRotation leaves a binding as it is halfway through a rotation, until
