@@ -89,6 +89,12 @@ type ServicesDocument struct {
 	// unnoticed. Defaults to 1m.
 	PollInterval string `json:"pollInterval,omitempty"`
 
+	// DeletionProtection is the default for the instances: true, false or an
+	// expression. A claim with a protected instance cannot be deleted.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	DeletionProtection any `json:"deletionProtection,omitempty"`
+
 	// Instances are BTP service instances, by key.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields

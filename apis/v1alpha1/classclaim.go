@@ -30,7 +30,7 @@ type ClassClaim struct {
 type ClassClaimSpec struct {
 	// ClassRef names the ClusterInstanceClass. To claim it takes the RBAC verb
 	// claim on it.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="classRef is immutable: to change it, make a new claim"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="classRef is immutable: to change it, make a new claim, which takes no data along"
 	ClassRef v1beta1.NameRef `json:"classRef"`
 
 	// Parameters must fit the schema in the class's status.claimParameters.

@@ -19,7 +19,7 @@ type ManagementAction string
 // Management says where a resource is and how much of it is managed, in the
 // fields that a provider's managed resources have.
 //
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.kymaClusterRef) || has(self.kymaClusterRef) && self.kymaClusterRef == oldSelf.kymaClusterRef",message="kymaClusterRef is immutable: to change it, make a new claim"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.kymaClusterRef) || has(self.kymaClusterRef) && self.kymaClusterRef == oldSelf.kymaClusterRef",message="kymaClusterRef is immutable: to change it, make a new claim, which takes no data along"
 type Management struct {
 	v1beta1.Cluster `json:",inline"`
 
@@ -37,8 +37,8 @@ type Management struct {
 
 // Placement names a resource of the BTP operator.
 //
-// +kubebuilder:validation:XValidation:rule="has(self.name) ? has(oldSelf.name) && self.name == oldSelf.name : !has(oldSelf.name)",message="name is immutable: to change it, make a new claim"
-// +kubebuilder:validation:XValidation:rule="has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)",message="namespace is immutable: to change it, make a new claim"
+// +kubebuilder:validation:XValidation:rule="has(self.name) ? has(oldSelf.name) && self.name == oldSelf.name : !has(oldSelf.name)",message="name is immutable: to change it, make a new claim, which takes no data along"
+// +kubebuilder:validation:XValidation:rule="has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__ == oldSelf.__namespace__ : !has(oldSelf.__namespace__)",message="namespace is immutable: to change it, make a new claim, which takes no data along"
 type Placement struct {
 	// Name in the cluster. Defaults to the claim's name. To import a resource
 	// that exists, name it in the annotation crossplane.io/external-name instead.

@@ -33,14 +33,20 @@ type KymaServiceInstance struct {
 type InstanceSpec struct {
 	Management `json:",inline"`
 
+	// DeletionProtection makes the API server refuse to delete this, and keeps the
+	// instance from being made anew if it is lost. Left out, the instance stays as
+	// protected as it is: only false, or the annotation
+	// kyma.fn.crossplane.io/allow-deletion with its ID, lifts the protection.
+	DeletionProtection *bool `json:"deletionProtection,omitempty"`
+
 	// ForProvider describes the ServiceInstance.
 	ForProvider InstanceParameters `json:"forProvider"`
 }
 
 // InstanceParameters describe a ServiceInstance.
 //
-// +kubebuilder:validation:XValidation:rule="!has(oldSelf.serviceOfferingName) || has(self.serviceOfferingName) && self.serviceOfferingName == oldSelf.serviceOfferingName",message="serviceOfferingName is immutable: to change it, make a new claim"
-// +kubebuilder:validation:XValidation:rule="has(self.btpAccessCredentialsSecret) ? has(oldSelf.btpAccessCredentialsSecret) && self.btpAccessCredentialsSecret == oldSelf.btpAccessCredentialsSecret : !has(oldSelf.btpAccessCredentialsSecret)",message="btpAccessCredentialsSecret is immutable: to change it, make a new claim"
+// +kubebuilder:validation:XValidation:rule="!has(oldSelf.serviceOfferingName) || has(self.serviceOfferingName) && self.serviceOfferingName == oldSelf.serviceOfferingName",message="serviceOfferingName is immutable: to change it, make a new claim, which takes no data along"
+// +kubebuilder:validation:XValidation:rule="has(self.btpAccessCredentialsSecret) ? has(oldSelf.btpAccessCredentialsSecret) && self.btpAccessCredentialsSecret == oldSelf.btpAccessCredentialsSecret : !has(oldSelf.btpAccessCredentialsSecret)",message="btpAccessCredentialsSecret is immutable: to change it, make a new claim, which takes no data along"
 type InstanceParameters struct {
 	Placement            `json:",inline"`
 	v1beta1.InstanceSpec `json:",inline"`

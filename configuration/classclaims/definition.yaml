@@ -60,7 +60,8 @@ spec:
                 - name
                 type: object
                 x-kubernetes-validations:
-                - message: 'classRef is immutable: to change it, make a new claim'
+                - message: 'classRef is immutable: to change it, make a new claim,
+                    which takes no data along'
                   rule: self == oldSelf
               deliveries:
                 additionalProperties:

@@ -187,6 +187,12 @@ spec:
                           the cluster that Crossplane runs in.
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      deletionProtection:
+                        description: 'deletionProtection is the default for the instances:
+                          true, false or an expression. A claim with a protected instance
+                          cannot be deleted.'
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       deliveries:
                         description: deliveries take credentials elsewhere, by key.
                           Keys that start with claim are reserved.

@@ -508,10 +508,12 @@ spec:
                 - message: 'secretRootKey is immutable: to change it, make a new claim'
                   rule: 'has(self.secretRootKey) ? has(oldSelf.secretRootKey) && self.secretRootKey
                     == oldSelf.secretRootKey : !has(oldSelf.secretRootKey)'
-                - message: 'name is immutable: to change it, make a new claim'
+                - message: 'name is immutable: to change it, make a new claim, which
+                    takes no data along'
                   rule: 'has(self.name) ? has(oldSelf.name) && self.name == oldSelf.name
                     : !has(oldSelf.name)'
-                - message: 'namespace is immutable: to change it, make a new claim'
+                - message: 'namespace is immutable: to change it, make a new claim,
+                    which takes no data along'
                   rule: 'has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__
                     == oldSelf.__namespace__ : !has(oldSelf.__namespace__)'
               kymaClusterRef:
@@ -628,7 +630,8 @@ spec:
             - message: forProvider.serviceInstanceName is required
               rule: has(self.forProvider.serviceInstanceName) || has(self.managementPolicies)
                 && self.managementPolicies == ['Observe']
-            - message: 'kymaClusterRef is immutable: to change it, make a new claim'
+            - message: 'kymaClusterRef is immutable: to change it, make a new claim,
+                which takes no data along'
               rule: '!has(oldSelf.kymaClusterRef) || has(self.kymaClusterRef) && self.kymaClusterRef
                 == oldSelf.kymaClusterRef'
             - message: set at most one of providerConfigRef, kymaConnectionRef, kymaEnvironmentBindingRef

@@ -56,6 +56,13 @@ spec:
                 - Delete
                 - Orphan
                 type: string
+              deletionProtection:
+                description: 'deletionProtection makes the API server refuse to delete
+                  this, and keeps the instance from being made anew if it is lost.
+                  Left out, the instance stays as protected as it is: only false,
+                  or the annotation kyma.fn.crossplane.io/allow-deletion with its
+                  ID, lifts the protection.'
+                type: boolean
               forProvider:
                 description: forProvider describes the ServiceInstance.
                 properties:
@@ -148,18 +155,20 @@ spec:
                 type: object
                 x-kubernetes-validations:
                 - message: 'serviceOfferingName is immutable: to change it, make a
-                    new claim'
+                    new claim, which takes no data along'
                   rule: '!has(oldSelf.serviceOfferingName) || has(self.serviceOfferingName)
                     && self.serviceOfferingName == oldSelf.serviceOfferingName'
                 - message: 'btpAccessCredentialsSecret is immutable: to change it,
-                    make a new claim'
+                    make a new claim, which takes no data along'
                   rule: 'has(self.btpAccessCredentialsSecret) ? has(oldSelf.btpAccessCredentialsSecret)
                     && self.btpAccessCredentialsSecret == oldSelf.btpAccessCredentialsSecret
                     : !has(oldSelf.btpAccessCredentialsSecret)'
-                - message: 'name is immutable: to change it, make a new claim'
+                - message: 'name is immutable: to change it, make a new claim, which
+                    takes no data along'
                   rule: 'has(self.name) ? has(oldSelf.name) && self.name == oldSelf.name
                     : !has(oldSelf.name)'
-                - message: 'namespace is immutable: to change it, make a new claim'
+                - message: 'namespace is immutable: to change it, make a new claim,
+                    which takes no data along'
                   rule: 'has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__
                     == oldSelf.__namespace__ : !has(oldSelf.__namespace__)'
               kymaClusterRef:
@@ -257,7 +266,8 @@ spec:
                 are required
               rule: has(self.forProvider.serviceOfferingName) && has(self.forProvider.servicePlanName)
                 || has(self.managementPolicies) && self.managementPolicies == ['Observe']
-            - message: 'kymaClusterRef is immutable: to change it, make a new claim'
+            - message: 'kymaClusterRef is immutable: to change it, make a new claim,
+                which takes no data along'
               rule: '!has(oldSelf.kymaClusterRef) || has(self.kymaClusterRef) && self.kymaClusterRef
                 == oldSelf.kymaClusterRef'
             - message: set at most one of providerConfigRef, kymaConnectionRef, kymaEnvironmentBindingRef

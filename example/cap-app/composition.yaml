@@ -27,6 +27,7 @@ spec:
             data:
               memory: ${{ xr.spec.memoryGB }}
               generateSystemPassword: true
+          deletionProtection: true
           deletionPolicy: Orphan
         admin:
           serviceOfferingName: hana-cloud
@@ -38,6 +39,7 @@ spec:
           servicePlanName: hdi-shared
           parameters:
             database_id: ${{ instances.db.id }}
+          deletionProtection: true
           dependsOn: [mappings.db]
         xsuaa:
           serviceOfferingName: xsuaa

@@ -632,6 +632,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-admin
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-admin
+    kyma.fn.crossplane.io/instance-id: 5b8501ed-983e-add6-d044-c42eb7dbc0a5
   generation: 2
   labels:
     crossplane.io/composite: shop
@@ -716,7 +717,8 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
-  generation: 2
+    kyma.fn.crossplane.io/instance-id: d9618562-e7e5-738d-3bcf-cd7f69591518
+  generation: 3
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
@@ -731,9 +733,11 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/protected: d9618562-e7e5-738d-3bcf-cd7f69591518
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: shop-db
         namespace: shop
+        uid: 0f84bbb0-85ba-ada3-e81c-186d0ee250af
       spec:
         parameters:
           data:
@@ -755,6 +759,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/protected: d9618562-e7e5-738d-3bcf-cd7f69591518
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
         name: shop-db
@@ -787,12 +792,12 @@ status:
         ready: "True"
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
   - lastTransitionTime: "2026-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: Available
     status: "True"
     type: Ready
@@ -804,6 +809,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-destination
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-destination
+    kyma.fn.crossplane.io/instance-id: 61256d6e-9c67-4874-1edd-b73de580df41
   generation: 2
   labels:
     crossplane.io/composite: shop
@@ -883,8 +889,10 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: instance-hdi
     crossplane.io/poll-interval: 1m0s
+    kyma.fn.crossplane.io/disarmed: "true"
     kyma.fn.crossplane.io/entry: instance-hdi
-  generation: 2
+    kyma.fn.crossplane.io/instance-id: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
+  generation: 3
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
@@ -892,16 +900,18 @@ metadata:
   name: shop-instance-hdi-aikscln6mo
   uid: 0c51b386-32e1-2b4d-035c-2ebcc31180eb
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     manifest:
       apiVersion: services.cloud.sap.com/v1
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/protected: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: hdi
         namespace: shop
+        uid: 73fdce24-9081-1d3b-5824-3299b6e51d9a
       spec:
         parameters:
           database_id: d9618562-e7e5-738d-3bcf-cd7f69591518
@@ -921,6 +931,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/protected: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
         name: hdi
@@ -951,12 +962,12 @@ status:
         ready: "True"
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
   - lastTransitionTime: "2026-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: Available
     status: "True"
     type: Ready
@@ -1000,6 +1011,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-xsuaa
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-xsuaa
+    kyma.fn.crossplane.io/instance-id: a78782be-d528-4d0e-f8bd-7d35bf9f77b9
   generation: 2
   labels:
     crossplane.io/composite: shop
@@ -1086,6 +1098,51 @@ status:
     reason: Available
     status: "True"
     type: Ready
+---
+apiVersion: protection.crossplane.io/v1beta1
+kind: ClusterUsage
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: kyma-guard
+    kyma.fn.crossplane.io/entry: (protection)
+  generation: 2
+  labels:
+    crossplane.io/composite: shop
+    kyma.fn.crossplane.io/uses: u6kxrlf3kwiru6b4lje7o63g
+  name: shop-kyma-guard-d65jazzbwc
+  uid: 2cfd934b-8f67-d1bb-df4b-2255313890f6
+spec:
+  of:
+    apiVersion: platform.example.org/v1alpha1
+    kind: CAPApp
+    resourceRef:
+      name: shop
+  reason: Deletion protection holds ServiceInstance shop/hdi, ServiceInstance shop/shop-db.
+    To delete this, and with it that data unless its deletionPolicy is Orphan, first
+    set deletionProtection to false, or annotate this with kyma.fn.crossplane.io/allow-deletion=9d09612f-3b03-ae67-7d28-b4a84e90ac52,d9618562-e7e5-738d-3bcf-cd7f69591518
+  replayDeletion: false
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: Available
+    status: "True"
+    type: Ready
+---
+apiVersion: v1
+data:
+  ledger.json: '{"records":[{"id":"9d09612f-3b03-ae67-7d28-b4a84e90ac52","entry":"instance-hdi","target":{"kind":"ServiceInstance","cluster":"/kyma","namespace":"shop","name":"hdi","uid":"73fdce24-9081-1d3b-5824-3299b6e51d9a"},"protected":true},{"id":"d9618562-e7e5-738d-3bcf-cd7f69591518","entry":"instance-db","target":{"kind":"ServiceInstance","cluster":"/kyma","namespace":"shop","name":"shop-db","uid":"0f84bbb0-85ba-ada3-e81c-186d0ee250af"},"protected":true}]}'
+kind: ConfigMap
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: kyma-ledger
+    kyma.fn.crossplane.io/entry: (protection)
+  generation: 1
+  labels:
+    crossplane.io/composite: shop
+  name: shop-kyma-ledger-kduow6luko
+  namespace: crossplane-system
+  uid: 9b895cb9-1e08-185e-eaca-dd4127e531c3
 ---
 apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping

@@ -22,6 +22,7 @@ spec:
           externalName: ${{ claim.id }}
           serviceOfferingName: hana
           servicePlanName: hdi-shared
+          deletionProtection: true
           parameters:
             database_id: ${{ mappings.central.serviceInstanceID }}
             schema: ${{ parameters.?schema }}

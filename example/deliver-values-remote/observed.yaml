@@ -261,6 +261,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
+    kyma.fn.crossplane.io/instance-id: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
   generation: 2
   labels:
     crossplane.io/composite: blog

@@ -392,6 +392,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-admin
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-admin
+    kyma.fn.crossplane.io/instance-id: cd17dff1-0759-3728-d118-def86e5eb738
   generation: 2
   labels:
     crossplane.io/composite: stock
@@ -510,6 +511,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
+    kyma.fn.crossplane.io/instance-id: 87a2a289-c3e7-67bc-db29-af8ed98efa34
   generation: 2
   labels:
     crossplane.io/composite: stock
@@ -635,6 +637,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-hdi
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-hdi
+    kyma.fn.crossplane.io/instance-id: 30374feb-f225-3354-fbac-088a4ac1afb8
   generation: 2
   labels:
     crossplane.io/composite: stock

@@ -123,6 +123,7 @@ metadata:
     crossplane.io/composition-resource-name: destination
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: destination
+    kyma.fn.crossplane.io/instance-id: 52c5660b-991d-fcc5-06b0-f4ec6268cd79
   generation: 2
   labels:
     crossplane.io/composite: portal

@@ -4,7 +4,19 @@ package v1beta1
 type Instance struct {
 	Entry        `json:",inline"`
 	Resource     `json:",inline"`
+	Protection   `json:",inline"`
 	InstanceSpec `json:",inline"`
+}
+
+// Protection is set on an instance, or at the top of the input for all its instances.
+type Protection struct {
+	// DeletionProtection keeps an instance from being deleted, and from being made
+	// anew if it is lost. Left out, an instance stays as protected as it is: only
+	// false, or the annotation kyma.fn.crossplane.io/allow-deletion on the
+	// composite resource, lifts the protection.
+	// +kubebuilder:validation:Schemaless
+	// +kubebuilder:pruning:PreserveUnknownFields
+	DeletionProtection *bool `json:"deletionProtection,omitempty"`
 }
 
 // A Binding is a ServiceBinding of the BTP operator.

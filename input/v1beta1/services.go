@@ -28,7 +28,8 @@ type Services struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
-	Defaults `json:",inline"`
+	Defaults   `json:",inline"`
+	Protection `json:",inline"`
 
 	// Wrap takes over the plain ServiceInstance and ServiceBinding manifests
 	// that earlier steps desired, as if they were entries. No expressions.

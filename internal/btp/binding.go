@@ -86,7 +86,7 @@ func ReadCredentials(e *plan.Entry, name string, binding Service, secret cluster
 		return creds, r.Problem
 	case q.Secret == nil || !provisioned(r.Live):
 		// A blocked binding may name a Secret that is not its own.
-		why := cmp.Or(unready(r.Live), reason.Problemf(reason.Provisioning, "%s is not ready yet", q.Target))
+		why := cmp.Or(unready(r.Live, elsewhere), reason.Problemf(reason.Provisioning, "%s is not ready yet", q.Target))
 		return creds, &reason.Problem{Reason: reason.ServiceBindingNotReady, Message: why.Message}
 	}
 	creds.Data = r.Data
@@ -99,7 +99,7 @@ func bindingQuery(e *plan.Entry, c cluster.Cluster, name string, binding Service
 	q := cluster.Query{
 		Name:     name,
 		Target:   binding.Target,
-		IfAbsent: reason.Problemf(reason.ServiceBindingNotFound, "%s does not exist: create it, or correct its name and namespace", binding.Target),
+		IfAbsent: reason.Problemf(reason.ServiceBindingNotFound, "%s does not exist: create it, or %s", binding.Target, e.Advise("correct its name and namespace", "name")),
 	}
 	live, readBefore := c.LastSeen(e, name, binding.Target)
 	if secret.Name = cmp.Or(secretNameOf(live), binding.SecretName(), readBefore); secret.Name != "" {

@@ -39,18 +39,18 @@ func Instance(e *plan.Entry, in v1beta1.Instance, r Request) Service {
 		Manifest: kube.Manifest{Spec: in.InstanceSpec},
 		Frozen:   func(existing *structpb.Struct) string { return frozenInInstance(in.InstanceSpec, existing) },
 	}
-	return reconcile(e, r, in.Resource, m, func(name string) cluster.Query { return instanceQuery(name, r.Target) })
+	return reconcile(e, r, in.Resource, m, func(name string) cluster.Query { return instanceQuery(e, name, r.Target) })
 }
 
 // ReadInstance reads a ServiceInstance that an entry refers to by name.
 func ReadInstance(e *plan.Entry, c cluster.Cluster, namespace, name string) Service {
 	target := InstanceKind.At(namespace, name)
 	e.Intent.Instance = c.Target(target)
-	return observed(e, c, instanceQuery(stored.InstanceReader.Of(e.ID), target))
+	return observed(e, c, instanceQuery(e, stored.InstanceReader.Of(e.ID), target))
 }
 
-func instanceQuery(name string, target kube.Ref) cluster.Query {
-	absent := reason.Problemf(reason.ServiceInstanceNotFound, "%s does not exist: create it, or correct its name and namespace", target)
+func instanceQuery(e *plan.Entry, name string, target kube.Ref) cluster.Query {
+	absent := reason.Problemf(reason.ServiceInstanceNotFound, "%s does not exist: create it, or %s", target, e.Advise("correct its name and namespace", "name"))
 	return cluster.Query{Name: name, Target: target, IfAbsent: absent}
 }
 

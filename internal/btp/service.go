@@ -105,7 +105,7 @@ func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed
 		e.Intent.Policy = lifecycle.Surely(lifecycle.Orphans)
 	}
 	if r.Hold == nil {
-		return stateOf(e, r, slot, slot.Manage(*r.Cluster, managed(m, r, res)))
+		return stateOf(e, r, slot, manage(e, slot, managed(e, m, r, res), r))
 	}
 	if name := secretNameOf(slot.Live()); m.Secret != "" && name != "" && r.Cluster != nil && r.Cluster.Local() {
 		// Crossplane allows six calls. If each binding of a chain asked for its Secret
@@ -115,13 +115,14 @@ func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed
 	return stateOf(e, r, slot, slot.Hold(r.Hold))
 }
 
-func managed(m cluster.Managed, r Request, res v1beta1.Resource) cluster.Managed {
+func managed(e *plan.Entry, m cluster.Managed, r Request, res v1beta1.Resource) cluster.Managed {
 	m.Manifest.APIVersion, m.Manifest.Kind = r.Target.APIVersion, r.Target.Kind
 	m.Manifest.Metadata = kube.Meta{Name: r.Target.Name, Namespace: r.Target.Namespace, Labels: res.Labels, Annotations: res.Annotations}
 	m.Gate, m.Adopt, m.PolicyStated, m.HasStatus = r.Gate, res.Adopt, res.DeletionPolicy != "", true
-	m.IfTaken = "use another name, read it with observeOnly, or take it over with adopt (a claim imports it with the annotation crossplane.io/external-name)"
+	m.IfTaken = e.Advise("use another name", "name") + ", read it with observeOnly, or take it over with adopt (a claim imports it with the annotation crossplane.io/external-name)"
 	if r.Import != "" {
-		m.IfAbsent = reason.Problemf(notFound[r.Target.Kind], "%s does not exist: correct the annotation %s, or remove it to create one", r.Target, r.Import)
+		// Crossplane copies the annotation back from the XR, so an edit to it does not last.
+		m.IfAbsent = reason.Problemf(notFound[r.Target.Kind], "%s does not exist: delete this claim, which has made nothing, and apply it with the right name in the annotation %s, or without that to create one", r.Target, r.Import)
 	}
 	return m
 }
@@ -129,7 +130,7 @@ func managed(m cluster.Managed, r Request, res v1beta1.Resource) cluster.Managed
 func stateOf(e *plan.Entry, r Request, slot cluster.Slot, out cluster.Outcome) Service {
 	s := Service{Cluster: r.Cluster, Target: r.Target, Live: out.Live, Problem: out.Problem}
 	if s.Problem == nil {
-		s.Problem = cmp.Or(unready(out.Live), out.SecretProblem)
+		s.Problem = cmp.Or(unready(out.Live, e.Advise), out.SecretProblem)
 	}
 	// A refused change leaves the resource where it was.
 	if existing, manages := slot.Managed(); out.Live != nil || manages && !out.Declared {
@@ -154,7 +155,7 @@ func observed(e *plan.Entry, c cluster.Cluster, q cluster.Query) Service {
 	r := c.Read(e, q)
 	s := Service{Cluster: &c, Target: q.Target, Live: r.Live, Problem: r.Problem}
 	if s.Problem == nil {
-		if s.Problem = unready(r.Live); s.Problem != nil {
+		if s.Problem = unready(r.Live, elsewhere); s.Problem != nil {
 			s.Problem = &reason.Problem{Reason: notReady[q.Target.Kind], Message: s.Problem.Message}
 		}
 	}

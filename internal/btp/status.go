@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
@@ -55,8 +56,28 @@ func secretNameIsTaken(live *structpb.Struct) bool {
 	return last.Reason == reasonBlocked && (strings.Contains(last.Message, "already taken") || strings.Contains(last.Message, "belongs to another"))
 }
 
+// goneFromBTP reports whether the operator has looked for the resource there in vain.
+func goneFromBTP(live *structpb.Struct) bool {
+	return kube.ConditionOf(live, conditionReady).Reason == "NotFound"
+}
+
+// An adviser is plan.Entry's Advise.
+type adviser func(edit string, fields ...string) string
+
+// elsewhere is the adviser for a resource that the entry only reads.
+func elsewhere(edit string, _ ...string) string { return edit + " where it is declared" }
+
+// DeletionRefused returns the Problem of an instance or a binding that BTP refuses
+// to delete, or nil.
+func DeletionRefused(live *structpb.Struct) *reason.Problem {
+	if problem := unready(live, elsewhere); kube.Deleting(live) && problem.Reason == reason.DeletionFailed {
+		return problem
+	}
+	return nil
+}
+
 // unready says why an instance or a binding is not ready, or returns nil.
-func unready(live *structpb.Struct) *reason.Problem {
+func unready(live *structpb.Struct, advise adviser) *reason.Problem {
 	ref := kube.RefOf(live)
 	ready, last := kube.ConditionOf(live, conditionReady), kube.ConditionOf(live, conditionSucceeded)
 	// Operators through v0.10.1 write Failed too.
@@ -65,20 +86,24 @@ func unready(live *structpb.Struct) *reason.Problem {
 	said := reason.Quote(cmp.Or(last.Message, failed.Message, last.Reason, "the operator has not seen it yet"))
 
 	switch {
+	case kube.Deleting(live) && hasFailed && ref.Kind == InstanceKind.Kind:
+		return reason.Problemf(reason.DeletionFailed, "BTP cannot delete %s (%s). The delete cannot be called off: once that cause is gone, so is its data", ref, said)
 	case kube.Deleting(live) && hasFailed:
-		return reason.Problemf(reason.DeletionFailed, "BTP cannot delete %s (%s). Remove what still uses it", ref, said)
+		return reason.Problemf(reason.DeletionFailed, "BTP cannot delete %s (%s). It is tried again", ref, said)
+	case kube.Deleting(live) && ref.Kind == InstanceKind.Kind:
+		return reason.Problemf(reason.Terminating, "%s is being deleted, which can no longer be stopped. %s", ref, cluster.LastChance)
 	case kube.Deleting(live):
 		return reason.Problemf(reason.Terminating, "%s is being deleted", ref)
 	case hasFailed && provisioned(live):
 		return reason.Problemf(reason.UpdateFailed, "BTP did not update %s, which works as before (%s). Correct or undo the change", ref, said)
 	case hasFailed:
-		return reason.Problemf(reason.ProvisioningFailed, "BTP did not create %s (%s). Check the entry's fields and the subaccount's entitlements", ref, said)
+		return reason.Problemf(reason.ProvisioningFailed, "BTP did not create %s (%s). Check the parameters, the plan and the subaccount's entitlements, or %s", ref, said, advise("correct its other fields", "serviceOfferingName", "serviceInstanceName"))
 	case rotating(live):
 		return nil
 	case last.Failed() && secretNameIsTaken(live):
-		return reason.Problemf(reason.AlreadyExists, "%s is blocked (%s). Set another secretName", ref, said)
-	case ready.Reason == "NotFound":
-		return reason.Problemf(reason.ProvisioningFailed, "%s is gone from BTP (%s). Restore it there, or delete it in the cluster to get a new one", ref, reason.Quote(cmp.Or(ready.Message, said)))
+		return reason.Problemf(reason.AlreadyExists, "%s is blocked (%s). To go on, %s", ref, said, advise("set another secretName", "secretName"))
+	case goneFromBTP(live):
+		return reason.Problemf(reason.ProvisioningFailed, "%s is gone from BTP (%s). Restore it there, or delete it in the cluster to get a new, empty one", ref, reason.Quote(cmp.Or(ready.Message, said)))
 	case last.True() && (!last.Current || !ready.Current):
 		return reason.Problemf(reason.Provisioning, "%s waits for the operator to see its new spec", ref)
 	case !last.True() || !ready.True() || idOf(live) == "":

@@ -44,7 +44,7 @@ func TestUnready(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := unready(live[0].Struct())
+		got := unready(live[0].Struct(), elsewhere)
 		if got == nil {
 			got = &reason.Problem{Reason: reason.Available}
 		}

@@ -117,7 +117,7 @@ func Draw(e *plan.Entry, t *Terms) (Source, *reason.Problem) {
 		source.Secret = member
 		return source, nil
 	}
-	body, problem := e.Fetch(member, ResourceNotReady, "restore it, or delete the claim to get another member")
+	body, problem := e.Fetch(member, ResourceNotReady, "restore it, or delete the claim to get another member, without this one's data")
 	if secret := secretOf(body); secret.Name != "" {
 		source.Secret = secret
 		return source, nil
@@ -149,7 +149,7 @@ func declareLock(e *plan.Entry, member kube.Ref, holder map[string]string) usage
 
 func retake(e *plan.Entry, t Terms, holder map[string]string) *reason.Problem {
 	declareLock(e, *t.Member, holder)
-	return reason.Problemf(ResourceNotReady, "has lost its lock on %s, and tries to take it again: if another claim has it, delete one of the two", t.Member)
+	return reason.Problemf(ResourceNotReady, "has lost its lock on %s, and tries to take it again: if another claim has it, delete the one of the two that can do without its data", t.Member)
 }
 
 // try composes the lock of a member that looks free.

@@ -39,7 +39,7 @@ func (s Slot) unsafeChange(c Cluster, m Managed, o object.Object) *reason.Proble
 // otherCluster looks through a changed connection. If that shows the very same
 // resource, the cluster is the same, and only the way there has changed.
 func (s Slot) otherCluster(c Cluster, m Managed, o object.Object) *reason.Problem {
-	changed := immutable("the cluster", o.Target)
+	changed := s.inOtherCluster("the cluster", o.Target)
 	if o.Target.Kind == "Secret" {
 		m.Gate = changed
 		return s.secretVacancy(c, m, ownershipOf(s.e.XR, nil, nil, false))
@@ -78,5 +78,20 @@ func moved(from, to kube.Ref) *reason.Problem {
 }
 
 func immutable(what string, existing kube.Ref) *reason.Problem {
-	return reason.Problemf(reason.ImmutableFieldChanged, "%s cannot change, so %s stays as it is: undo the change, or add another entry or claim with a new name and then remove this one", what, existing)
+	return reason.Problemf(reason.ImmutableFieldChanged, "%s cannot change, so %s stays as it is: undo the change, or %s", what, existing, replacement(existing))
+}
+
+// inOtherCluster is the Problem of a changed cluster. A claim can gain a kymaClusterRef, but not lose it again.
+func (s Slot) inOtherCluster(what string, existing kube.Ref) *reason.Problem {
+	if !s.e.IsFixed("kymaClusterRef") {
+		return immutable(what, existing)
+	}
+	return reason.Problemf(reason.ImmutableFieldChanged, "%s cannot change, so %s stays as it is. If the KymaCluster was changed, have that undone. If kymaClusterRef was added, set deletionPolicy to Orphan, so that no data is lost, then delete the claim and apply it as it was", what, existing)
+}
+
+func replacement(existing kube.Ref) string {
+	if existing.Kind != lifecycle.KindInstance {
+		return "add another entry or claim with a new name and then remove this one"
+	}
+	return "add another entry or claim with a new name, which starts empty. To remove this one then deletes its data, unless its deletionPolicy is Orphan"
 }

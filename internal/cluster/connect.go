@@ -135,7 +135,7 @@ func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *reason.Problem) {
 	case spec == nil:
 		return Cluster{}, nil
 	case spec.KymaClusterRef != nil:
-		body, problem := e.Fetch(KymaCluster.At("", spec.KymaClusterRef.Name), reason.KymaClusterNotFound, "create it, or correct kymaClusterRef")
+		body, problem := e.Fetch(KymaCluster.At("", spec.KymaClusterRef.Name), reason.KymaClusterNotFound, "create it, or "+e.Advise("correct kymaClusterRef", "kymaClusterRef"))
 		if problem != nil {
 			return Cluster{}, problem
 		}

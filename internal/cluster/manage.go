@@ -39,6 +39,9 @@ type Managed struct {
 	// Frozen names a field that differs from the existing resource's and cannot
 	// change, or returns "". It may be nil.
 	Frozen func(existing *structpb.Struct) string
+	// Recognize, if set, says whether an existing resource is the one that the XR is known
+	// to have had, whatever its marks. If another has taken its place, that is the Problem.
+	Recognize func(existing *structpb.Struct) (bool, *reason.Problem)
 }
 
 // Manage declares a resource. It creates one only once it is known to be absent,
@@ -50,7 +53,7 @@ func (s Slot) Manage(c Cluster, m Managed) Outcome {
 	case s.item == nil && m.Gate != nil:
 		return s.Hold(m.Gate)
 	case s.item != nil && s.item.IsObject() && kube.Deleting(s.item.Body):
-		return s.Hold(terminating(s.item.Ref))
+		return s.Hold(objectTerminating(s.item))
 	case c.Local():
 		return s.manageLocal(m)
 	}
@@ -72,12 +75,13 @@ func (s Slot) deletes(exists bool) (bool, *reason.Problem) {
 
 func (s Slot) manageLocal(m Managed) Outcome {
 	target, existing := m.Manifest.Ref(), s.Live()
+	var left *plan.Foreign
 	var problem *reason.Problem
 	switch {
 	case s.item == nil:
-		existing, problem = s.localVacancy(m)
+		existing, left, problem = s.localVacancy(m)
 	case s.item.IsObject():
-		problem = immutable("the cluster", s.item.TargetRef)
+		problem = s.inOtherCluster("the cluster", s.item.TargetRef)
 	default:
 		problem = cmp.Or(moved(s.item.Ref, target), m.frozen(existing))
 	}
@@ -93,7 +97,12 @@ func (s Slot) manageLocal(m Managed) Outcome {
 	} else {
 		manifest.Metadata.OwnerReferences = inventory.Anchors(s.e, target.Namespace, s.Live())
 	}
-	out := Outcome{Composed: new(s.e.Declare(s.name, manifest)), Declared: true, Reading: Reading{Live: s.Live(), Problem: guess}}
+	if left != nil {
+		left.TakeBack(&manifest)
+	} else if s.item == nil {
+		usage.WithdrawDeletion(&manifest, existing)
+	}
+	out := Outcome{Composed: new(s.e.Declare(s.name, manifest)), Declared: true, Existing: existing, Reading: Reading{Live: s.Live(), Problem: guess}}
 	s.e.Reach(s.name, true)
 	if !s.e.Applied(s.name) || deletes != (stored.AnchorsOf(existing) == nil) {
 		out.Problem = cmp.Or(guess, applying(target))
@@ -118,7 +127,7 @@ func unanchor(existing *structpb.Struct) []kube.OwnerReference {
 func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 	target, o := m.Manifest.Ref(), objectNamed(s.e, s.name)
 	if s.item != nil && s.item.Ref.GroupKind() != object.Kind(s.e.XR.Namespaced()).GroupKind() {
-		return s.Hold(immutable("the cluster or kind", s.item.Ref))
+		return s.Hold(s.inOtherCluster("the cluster or kind", s.item.Ref))
 	}
 
 	// An Object that only observes, or whose target could never be created, is free
@@ -144,15 +153,15 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 		}
 	default:
 		if refusal = remoteVacancy(o, m, own); refusal == nil && m.HasStatus {
-			refusal = s.stillDeleting(own, target)
+			refusal = s.otherManagers(own, o)
 		}
 	}
 
 	deletes, guess := s.deletes(o.Live != nil)
-	out := Outcome{Composed: new(s.e.Declare(s.name, s.objectFor(c, m, own, o, refusal == nil, deletes))), Declared: true}
+	out := Outcome{Composed: new(s.e.Declare(s.name, s.objectFor(c, m, own, o, refusal == nil, deletes))), Declared: true, Existing: o.Live}
 	s.e.Reach(s.name, refusal == nil)
 	if refusal != nil {
-		out.Problem = cmp.Or(s.leftBehind(out.Composed.Ref), refusal)
+		out.Problem = cmp.Or(s.controlledByOther(out.Composed.Ref), refusal)
 		return out
 	}
 	out.Reading = s.progress(o, m)
@@ -200,8 +209,22 @@ func applying(target kube.Ref) *reason.Problem {
 	return reason.Problemf(reason.Provisioning, "%s is being applied", target)
 }
 
-func terminating(r kube.Ref) *reason.Problem {
-	return reason.Problemf(reason.Terminating, "%s is being deleted, and is created anew once it is gone", r)
+// Terminating is the Problem of a wanted resource whose deletion has begun.
+func Terminating(r kube.Ref) *reason.Problem {
+	if r.Kind != lifecycle.KindInstance {
+		return reason.Problemf(reason.Terminating, "%s is being deleted, and is created anew once it is gone", r)
+	}
+	return reason.Problemf(reason.Terminating, "%s is being deleted, which can no longer be stopped. %s. It is then created anew, empty", r, LastChance)
+}
+
+// LastChance says what is left to do about an instance whose deletion has begun.
+const LastChance = "BTP deletes its data once it has no bindings, so copy that out through one that is left"
+
+func objectTerminating(item *inventory.Item) *reason.Problem {
+	if item.Armed && !item.Safeguards.Disarmed && kube.Deleting(item.Live) {
+		return Terminating(item.TargetRef)
+	}
+	return Terminating(item.Ref)
 }
 
 // Wrap declares an Object that manages m, with no check of who owns that.

@@ -32,6 +32,8 @@ type Outcome struct {
 	Composed *usage.End
 	// Declared is false if the entry is held, and has left the slot as it is.
 	Declared bool
+	// Existing is what the entry has found where it has declared its resource, or nil.
+	Existing *structpb.Struct
 	Reading
 }
 
@@ -112,6 +114,9 @@ func emptySlot(e *plan.Entry, name string) Slot {
 
 // Name returns the slot's composition resource name.
 func (s Slot) Name() string { return s.name }
+
+// Item returns what is in the slot, or nil.
+func (s Slot) Item() *inventory.Item { return s.item }
 
 // Live returns what is known to exist in the slot, however old.
 func (s Slot) Live() *structpb.Struct {

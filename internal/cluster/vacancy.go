@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
@@ -12,69 +13,105 @@ import (
 	"github.com/functionkyma/function-kyma/internal/stored"
 )
 
-// localVacancy checks that a local resource is absent, or may be taken over.
-func (s Slot) localVacancy(m Managed) (*structpb.Struct, *reason.Problem) {
+// localVacancy checks that a local resource is absent, or may be taken over. Left is
+// set if it is to be taken back from a deleted XR.
+func (s Slot) localVacancy(m Managed) (existing *structpb.Struct, left *plan.Foreign, _ *reason.Problem) {
 	target := m.Manifest.Ref()
 	existing, fetched := s.e.Require(target)
 	switch {
 	case !fetched:
-		return nil, plan.Fetching(target)
+		return nil, nil, plan.Fetching(target)
 	case existing == nil:
-		return nil, m.IfAbsent
-	case kube.Deleting(existing):
-		return nil, terminating(target)
+		return nil, nil, m.IfAbsent
 	}
-	if owner, ok := kube.Controller(existing); ok && owner.UID != s.e.XR.UID {
-		return nil, reason.Problemf(reason.AlreadyExists, "%s exists and is controlled by %s %s, so it is left alone: use another name, or have that owner let go of it", target, owner.Kind, owner.Name)
+	if left = s.e.ForeignOf(existing); left != nil && !left.Abandoned && !kube.Deleting(existing) {
+		return nil, nil, s.inOtherHands(target, left)
 	}
-	return existing, cmp.Or(ownershipOf(s.e.XR, nil, existing, m.Adopt).taken(m), m.frozen(existing))
+	return existing, left, m.refusal(existing, ownershipOf(s.e.XR, nil, existing, m.Adopt))
 }
 
-// leftBehind is the Problem of an Object that an earlier XR of the same name
-// still controls. Crossplane fails to apply ours, and does not say why.
-func (s Slot) leftBehind(ref kube.Ref) *reason.Problem {
-	// A lookup costs a further call, so it is only for an Object that Crossplane has
-	// tried to apply and does not observe.
-	if s.item != nil || !s.e.XR.Lists(ref) {
-		return nil
+// refusal says why an entry may not start to manage a resource that exists.
+func (m Managed) refusal(existing *structpb.Struct, own ownership) *reason.Problem {
+	if m.Recognize != nil {
+		known, problem := m.Recognize(existing)
+		if problem != nil {
+			return problem
+		}
+		own.marked = own.marked || known
 	}
-	body, _ := s.e.Require(ref)
-	if controller, ok := kube.Controller(body); ok && controller.UID != s.e.XR.UID && !kube.Deleting(body) {
-		return reason.Problemf(reason.Terminating, "%s is left from a deleted %s, and goes once the bindings and mappings that use it have: delete those. Unless it is set to orphan its resource, that goes with it", ref, controller.Kind)
+	if kube.Deleting(existing) {
+		return Terminating(m.Manifest.Ref())
+	}
+	return cmp.Or(own.taken(m), m.frozen(existing))
+}
+
+// controlledByOther is the Problem of an Object that another XR of the same identity
+// controls. Crossplane fails to apply ours, and does not say why.
+func (s Slot) controlledByOther(ref kube.Ref) *reason.Problem {
+	if f := s.e.LeftBehind(ref); f != nil && !f.Abandoned {
+		return s.inOtherHands(ref, f)
 	}
 	return nil
+}
+
+func (s Slot) inOtherHands(ref kube.Ref, f *plan.Foreign) *reason.Problem {
+	advice := s.e.Advise("use another name", "name") + ", or have that owner let go of it"
+	switch {
+	case !f.Known:
+		return plan.Fetching(f.Controller)
+	case f.Claim.Name != "" && f.Claim == s.e.XR.Claim:
+		advice = "that is left from an earlier claim of this name. To get it back, delete this claim, which has made nothing of its own, and apply it with spec.resourceRef set to that"
+	}
+	return reason.Problemf(reason.AlreadyExists, "%s exists and is controlled by %s, so it is left alone: %s", ref, f.Controller.At("", f.Controller.Name), advice)
 }
 
 // remoteVacancy says why an Object that only observes may not start to manage.
 func remoteVacancy(o object.Object, m Managed, own ownership) *reason.Problem {
-	target := m.Manifest.Ref()
 	switch {
 	case o.TargetIsAbsent():
 		return cmp.Or(m.IfAbsent, m.Gate)
-	case o.SawTarget() && kube.Deleting(o.Live):
-		return terminating(target)
 	case o.SawTarget():
-		return cmp.Or(own.taken(m), m.frozen(o.Live))
+		return m.refusal(o.Live, own)
 	case o.Synced.Failed():
 		return o.Failure()
 	}
-	return checking(target)
+	return checking(m.Manifest.Ref())
 }
 
-// stillDeleting is the Problem of an Object that was dropped under another key, and
-// has not yet seen its target go. It would delete a new one of that name too.
-func (s Slot) stillDeleting(own ownership, target kube.Ref) *reason.Problem {
+// otherManagers deals with the Objects that manage the target under another name, and are
+// no longer the XR's. Each would delete the target in the end, even one that is made anew.
+func (s Slot) otherManagers(own ownership, ours object.Object) *reason.Problem {
 	kind := object.Kind(s.e.XR.Namespaced()).At(s.e.XR.Namespace, "")
-	objects, fetched := s.e.RequireAll(kind, managerLabels(own.id, target))
+	objects, fetched := s.e.RequireAll(kind, managerLabels(own.id, ours.Target))
 	if !fetched {
-		return checking(target)
+		return checking(ours.Target)
 	}
 	for _, body := range objects {
-		if o := object.Parse(body); kube.Deleting(body) && o.Manages() && o.Deletes() {
-			return reason.Problemf(reason.Terminating, "%s is created once %s has finished deleting one of that name through the ProviderConfig %s: if this lasts, see that Object's conditions, or use another name", target, kube.RefOf(body), o.Config.Name)
+		o, ref := object.Parse(body), kube.RefOf(body)
+		if !o.Manages() || !o.Deletes() {
+			continue
+		}
+		controller, _ := kube.Controller(body)
+		if uid := kube.UID(o.Live); uid != "" && uid == kube.UID(ours.Live) && s.e.WithKey(ref.Key()) == nil && s.letGo(body) {
+			return reason.Problemf(reason.Provisioning, "takes %s back from %s %s", ours.Target, controller.Kind, controller.Name)
+		}
+		if kube.Deleting(body) {
+			return reason.Problemf(reason.Terminating, "%s is created once %s has finished deleting one of that name through the ProviderConfig %s: if this lasts, see that Object's conditions, or %s", ours.Target, ref, o.Config.Name, s.e.Advise("use another name", "name"))
 		}
 	}
 	return nil
+}
+
+// letGo takes an Object back from a deleted XR, and makes it only observe. It reports
+// false if that is no such Object.
+func (s Slot) letGo(body *structpb.Struct) bool {
+	f := s.e.ForeignOf(body)
+	if f != nil && f.Abandoned {
+		m := inventory.ItemOf(body).LettingGo()
+		f.TakeBack(&m)
+		s.e.Declare(stored.Variant(s.name, m.Metadata.Name), m)
+	}
+	return f != nil && (f.Abandoned || !f.Known)
 }
 
 func checking(target kube.Ref) *reason.Problem {

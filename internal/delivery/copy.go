@@ -179,7 +179,7 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 	if was := wire.String(slot.Live(), "type"); was != "" {
 		m.Type = was // Kubernetes does not let it change.
 	}
-	return slot.Manage(c, cluster.Managed{Manifest: m, Gate: d.Waiting, IfTaken: "deliver under another name, or delete it"})
+	return slot.Manage(c, cluster.Managed{Manifest: m, Gate: d.Waiting, IfTaken: "deliver under another name, or delete it if what it holds may be lost"})
 }
 
 // changesKeys reports whether m differs in its keys or its kind from the copy that it is

@@ -64,9 +64,15 @@ type Entry struct {
 	After []*Entry
 }
 
+// TopLevel has the fields at the top of an input that entries may override.
+type TopLevel struct {
+	v1beta1.Defaults   `json:",inline"`
+	v1beta1.Protection `json:",inline"`
+}
+
 // A Document is a parsed input.
 type Document struct {
-	// Defaults holds the top-level fields that entries may override.
+	// Defaults holds the fields of TopLevel.
 	Defaults *structpb.Struct
 	Status   *structpb.Struct
 	// StatusUses is what the expressions in Status read.
@@ -96,7 +102,7 @@ type parser struct {
 
 var (
 	topFields      = wire.FieldNames[v1beta1.Services]()
-	defaultsFields = wire.FieldNames[v1beta1.Defaults]()
+	defaultsFields = wire.FieldNames[TopLevel]()
 )
 
 // Parse reads an input, and adds what is wrong with it to the Plan's faults. It

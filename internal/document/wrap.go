@@ -34,10 +34,11 @@ const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // controls are the annotations by which a plain manifest sets an entry's fields.
 var controls = map[string]string{
-	stored.Prefix + "deletion-policy": "deletionPolicy",
-	stored.Prefix + "adopt":           "adopt",
-	stored.Prefix + "observe-only":    "observeOnly",
-	stored.Prefix + "depends-on":      "dependsOn",
+	stored.Prefix + "deletion-policy":     "deletionPolicy",
+	stored.Prefix + "deletion-protection": "deletionProtection",
+	stored.Prefix + "adopt":               "adopt",
+	stored.Prefix + "observe-only":        "observeOnly",
+	stored.Prefix + "depends-on":          "dependsOn",
 }
 
 // wrap turns the operator manifests that earlier steps desired into entries.

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/expr"
@@ -91,7 +90,7 @@ type run struct {
 	doc     *document.Document
 	states  States
 
-	defaults    v1beta1.Defaults
+	defaults    document.TopLevel
 	defaultGaps expr.Gaps
 	connections map[connectionKey]connection
 	occupants   map[string]occupant
@@ -131,7 +130,7 @@ func (g *Engine) Check(p *plan.Plan, input *structpb.Struct, o Options) map[docu
 	if r.doc == nil {
 		return nil
 	}
-	r.defaults = checkOnly[v1beta1.Defaults](r, r.doc.Defaults, o.Path, &r.defaultGaps)
+	r.defaults = checkOnly[document.TopLevel](r, r.doc.Defaults, o.Path, &r.defaultGaps)
 	r.checkDefaults()
 	for _, d := range r.doc.Entries {
 		r.evaluation(d).checkUnevaluated()
@@ -181,14 +180,14 @@ func (r *run) readDefaults() {
 		}, &r.defaultGaps)
 	}
 	var faults fault.List
-	r.defaults = wire.Decode[v1beta1.Defaults](v, r.options.Path, &faults)
+	r.defaults = wire.Decode[document.TopLevel](v, r.options.Path, &faults)
 	r.Faults.Append(r.defaultGaps.Excuse(faults)...)
 	r.checkDefaults()
 }
 
 func (r *run) checkDefaults() {
 	var faults fault.List
-	r.validateDefaults(r.defaults, r.options.Path, &faults)
+	r.validateDefaults(r.defaults.Defaults, r.options.Path, &faults)
 	faults = r.defaultGaps.Excuse(faults)
 	r.Faults.Merge(faults, r.defaultGaps.Unknown)
 

@@ -73,6 +73,20 @@ func (v *evaluation) policy(deletion v1beta1.DeletionPolicy, observeOnly bool) l
 	return lifecycle.Fact[lifecycle.Policy]{Value: policy, Certainty: certainty}
 }
 
+// noteProtection gives the Intent of an instance its protection, or else the input's.
+func (v *evaluation) noteProtection(own v1beta1.Protection) {
+	const name = "deletionProtection"
+	protects := own.DeletionProtection
+	if path := v.d.Path.Child(name); protects == nil && !v.gaps.IsUnknown(path) {
+		protects = v.defaults.DeletionProtection
+		v.gaps.Inherit(path, &v.defaultGaps, v.options.Path.Child(name))
+	}
+	if protects != nil {
+		certainty, _ := v.certainty(name)
+		v.e.Intent.Protection = lifecycle.Fact[bool]{Value: *protects, Certainty: certainty}
+	}
+}
+
 // serviceAim returns the instance or the binding that the entry names, but for its cluster.
 func (v *evaluation) serviceAim(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resource) lifecycle.Aim {
 	namespace, _ := v.namespace(entry.Namespace)

@@ -18,6 +18,8 @@ import (
 func (v *evaluation) instance() State {
 	in := decode[v1beta1.Instance](v)
 	v.validateInstance(&in)
+	v.noteProtection(in.Protection)
+	v.e.Intent.Imports = in.Adopt
 	r := v.place(btp.InstanceKind, in.Entry, in.Resource)
 	if r.Cluster != nil {
 		v.instances[r.Cluster.ID()+r.Target.Key()] = v.d

@@ -73,6 +73,10 @@ func (v *evaluation) leaveOut() State {
 	v.checkUnevaluated()
 	state := State{Off: true, intent: &v.e.Intent, guess: v.guess}
 
+	if v.d.Kind == document.Instances {
+		v.noteProtection(wire.Decode[v1beta1.Protection](v.try([]string{"deletionProtection"}), v.d.Path, &v.Faults))
+	}
+
 	// A policy that went from the XR together with the when counts as left out.
 	res := wire.Decode[v1beta1.Resource](v.try(policyFields), v.d.Path, &v.Faults)
 	v.validate(func(faults *fault.List) { btp.ValidatePolicy(res.DeletionPolicy, v.d.Path, faults) })

@@ -8,6 +8,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 )
 
@@ -16,6 +17,12 @@ type Inventory struct {
 	XR XR
 	// Items are sorted by composition resource name.
 	Items []*Item
+	// Records are those in the ledger and in the Items' protection marks.
+	Records []lifecycle.Record
+	// Unobserved lists what the XR refers to, and Crossplane does not observe.
+	Unobserved []kube.Ref
+	// Dropped lists the services that were dropped earlier, and may still exist.
+	Dropped []Dropped
 
 	byName, byKey map[string]*Item
 	byEntry       map[string][]*Item
@@ -47,6 +54,8 @@ func Read(observed *fnv1.State) *Inventory {
 			item.Use, item.User = inv.UseOf(item.Body)
 		}
 	}
+	inv.Unobserved = inv.unobserved()
+	inv.readLedger()
 	return inv
 }
 

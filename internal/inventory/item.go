@@ -22,7 +22,8 @@ const OperatorGroup = "services.cloud.sap.com"
 // sees of it, and the resource itself.
 type Item struct {
 	lifecycle.Item
-	Ref               kube.Ref
+	Ref kube.Ref
+	// Body is the resource as it would be without its Safeguards.
 	Body              *structpb.Struct
 	ConnectionDetails map[string][]byte
 
@@ -44,12 +45,14 @@ func (i *Item) End() usage.End { return usage.End{Name: i.Name, Ref: i.Ref} }
 func (i *Item) IsObject() bool { return object.Is(i.Ref) }
 
 func readItem(name string, r *fnv1.Resource) *Item {
-	body := r.GetResource()
+	body, safeguards := withoutSafeguards(r.GetResource())
 	i := &Item{Ref: kube.RefOf(body), Body: body, ConnectionDetails: r.GetConnectionDetails(), Object: object.Parse(body)}
 	entry := stored.EntryOf(body)
 	i.Item = lifecycle.Item{
 		Name: name, Key: i.Ref.Key(), Entry: entry, Whole: stored.WholeOf(entry), Shared: entry == stored.SharedEntry,
 		Marked:       kube.Annotation(body, stored.AnnotationRetiring) != "" || kube.Deleting(body),
+		Deleting:     kube.Deleting(body),
+		Safeguards:   safeguards,
 		InUse:        usage.InUse(body),
 		InUseChecked: kube.Annotation(body, stored.AnnotationInUseChecked) != "",
 	}
@@ -77,6 +80,8 @@ func readItem(name string, r *fnv1.Resource) *Item {
 	switch {
 	case i.Role == lifecycle.Usage:
 		i.InForce = wire.Get(body, "metadata", "finalizers") != nil || kube.ConditionOf(body, "Ready").True()
+	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindInstance:
+		i.Seen, i.Undeletable = SightingOf(i.Live), !i.IsObject() && PreventsDeletion(body)
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindMapping:
 		i.readMapping()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindBinding && !i.Object.TargetIsAbsent():
@@ -90,9 +95,12 @@ func readItem(name string, r *fnv1.Resource) *Item {
 	return i
 }
 
+// ItemOf reads a resource that the XR does not observe as if it did.
+func ItemOf(body *structpb.Struct) *Item { return readItem("", &fnv1.Resource{Resource: body}) }
+
 // ManagedService returns the instance, binding or mapping that a desired resource manages.
 func ManagedService(desired *structpb.Struct) (_ lifecycle.Target, manages bool) {
-	item := readItem("", &fnv1.Resource{Resource: desired})
+	item := ItemOf(desired)
 	return item.Target, item.Role == lifecycle.Service && item.Manages
 }
 
@@ -117,6 +125,8 @@ func InstanceOf(connection object.Config, binding *structpb.Struct) lifecycle.Ta
 
 func (i *Item) role() lifecycle.Role {
 	switch group, _, _ := strings.Cut(i.TargetRef.APIVersion, "/"); {
+	case i.Entry == stored.ProtectionEntry && guardRoles[i.Name] != lifecycle.Other:
+		return guardRoles[i.Name]
 	case usage.Is(i.Ref):
 		return lifecycle.Usage
 	case i.isHelper():

@@ -53,7 +53,9 @@ func lasts(key string) bool {
 	switch key {
 	case kube.AnnotationPollInterval:
 		return true
-	case stored.AnnotationRetiring, stored.AnnotationInUseChecked, "kubectl.kubernetes.io/last-applied-configuration", OperatorGroup + "/forceRotate":
+	case stored.AnnotationRetiring, stored.AnnotationInUseChecked,
+		stored.AnnotationProtected, stored.AnnotationDisarmed, stored.AnnotationInstanceID,
+		"kubectl.kubernetes.io/last-applied-configuration", OperatorGroup + "/forceRotate":
 		return false
 	}
 	domain, _, _ := strings.Cut(key, "/")

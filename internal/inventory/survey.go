@@ -16,8 +16,9 @@ type Lookup interface {
 
 // Survey adds to the Items what only other resources can tell: who shares a
 // mapping, whether a Usage's user is still being deleted, and which other XR uses
-// an Item that may be dropped.
+// an Item that may be dropped. It also looks for what was dropped earlier.
 func (inv *Inventory) Survey(l Lookup, mayBeDropped func(*Item) bool) {
+	inv.surveyDropped(l)
 	ours := map[string]bool{}
 	for _, item := range inv.Items {
 		if item.Role == lifecycle.Usage && item.Entry != "" {

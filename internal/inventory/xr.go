@@ -2,7 +2,7 @@ package inventory
 
 import (
 	"cmp"
-	"sync"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -23,23 +23,34 @@ type XR struct {
 	// Claim is the XR's claim. Its name is empty if there is none.
 	Claim kube.Ref
 
-	listed func() map[kube.Ref]bool
+	// Allowed holds the IDs in the annotation allow-deletion.
+	Allowed map[string]bool
 }
 
 func readXR(body *structpb.Struct) XR {
 	claim := wire.Read[kube.Ref](wire.Struct(body, "spec", "claimRef"))
-	return XR{
-		Ref: kube.RefOf(body), Identity: stored.IdentityOf(body, claim), UID: kube.UID(body), Body: body, Claim: claim,
-		listed: sync.OnceValue(func() map[kube.Ref]bool { return resourceRefs(body) }),
+	xr := XR{Ref: kube.RefOf(body), Identity: stored.IdentityOf(body, claim), UID: kube.UID(body), Body: body, Claim: claim, Allowed: map[string]bool{}}
+	for id := range strings.FieldsSeq(strings.ReplaceAll(kube.Annotation(body, stored.AnnotationAllowDeletion), ",", " ")) {
+		xr.Allowed[id], xr.Allowed[strings.ToLower(id)] = true, true
 	}
+	return xr
 }
 
-func resourceRefs(xr *structpb.Struct) map[kube.Ref]bool {
-	all := map[kube.Ref]bool{}
-	for _, v := range cmp.Or(wire.Get(xr, "spec", "crossplane", "resourceRefs"), wire.Get(xr, "spec", "resourceRefs")).GetListValue().GetValues() {
-		all[kube.Ref{Kind: wire.String(v.GetStructValue(), "kind"), Name: wire.String(v.GetStructValue(), "name")}] = true
+// unobserved lists what Crossplane has recorded as the XR's, and does not observe. It has
+// either failed to apply such a resource, or someone has removed it.
+func (inv *Inventory) unobserved() (refs []kube.Ref) {
+	xr := inv.XR.Body
+	listed := cmp.Or(wire.Get(xr, "spec", "crossplane", "resourceRefs"), wire.Get(xr, "spec", "resourceRefs")).GetListValue().GetValues()
+	if len(listed) <= len(inv.Items) {
+		return nil
 	}
-	return all
+	for _, v := range listed {
+		ref := wire.Read[kube.Ref](v.GetStructValue())
+		if ref.Namespace = cmp.Or(inv.XR.Namespace, ref.Namespace); ref.Name != "" && inv.byKey[ref.Key()] == nil {
+			refs = append(refs, ref)
+		}
+	}
+	return refs
 }
 
 // Namespaced reports whether the XR can compose only in its own namespace.
@@ -50,6 +61,3 @@ func (x XR) HomeNamespace() string { return cmp.Or(x.Namespace, x.Claim.Namespac
 
 // SecretNamespace is where credentials are kept unless the input says otherwise.
 func (x XR) SecretNamespace() string { return cmp.Or(x.Namespace, DefaultSecretNamespace) }
-
-// Lists reports whether Crossplane has recorded a resource as one of the XR's.
-func (x XR) Lists(r kube.Ref) bool { return x.listed()[kube.Ref{Kind: r.Kind, Name: r.Name}] }

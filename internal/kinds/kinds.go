@@ -102,7 +102,8 @@ func pathOf(name document.Name) *field.Path {
 func resource(p *plan.Plan, m v1alpha1.Management, place v1alpha1.Placement) (v1beta1.Entry, v1beta1.Resource) {
 	imported := importedName(p)
 	if imported != "" && place.Name != "" && imported != place.Name {
-		p.Faults.Add(forProvider.Child("name"), "differs from the annotation %s, which names the resource to import: remove one of them", annotationImport)
+		// Neither can be edited on a claim: Crossplane copies the annotation back from the XR.
+		p.Faults.Add(forProvider.Child("name"), "differs from the annotation %s, which names the resource to import: set that to %q on %s, or make a new claim with only one of them", annotationImport, place.Name, p.XR.Ref)
 	}
 	r := v1beta1.Resource{
 		Name:           cmp.Or(imported, place.Name, p.XR.Claim.Name, p.XR.Name),

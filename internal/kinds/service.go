@@ -14,6 +14,8 @@ func (a *Adapter) instance(p *plan.Plan) {
 	spec := specOf[v1alpha1.InstanceSpec](p)
 	in := v1beta1.Instance{InstanceSpec: spec.ForProvider.InstanceSpec}
 	in.Entry, in.Resource = resource(p, spec.Management, spec.ForProvider.Placement)
+	in.DeletionProtection = spec.DeletionProtection
+	fix(p, document.Instances, spec.Management, "serviceOfferingName")
 
 	states := a.run(p, v1beta1.Services{
 		Defaults:  v1beta1.Defaults{Cluster: &spec.Cluster},
@@ -30,6 +32,7 @@ func (a *Adapter) binding(p *plan.Plan) {
 	in := v1beta1.Binding{BindingSpec: spec.ForProvider.BindingSpec}
 	in.Entry, in.Resource = resource(p, spec.Management, spec.ForProvider.Placement)
 	deliveries := deliveriesOf(p, v1beta1.Delivery{Binding: key}, spec.Publish, spec.Deliveries)
+	fix(p, document.Bindings, spec.Management, "serviceInstanceName", "secretName")
 
 	states := a.run(p, v1beta1.Services{
 		Defaults:   v1beta1.Defaults{Cluster: &spec.Cluster},
@@ -42,4 +45,13 @@ func (a *Adapter) binding(p *plan.Plan) {
 	observe(&seen.Observation, binding)
 	seen.BindingID, seen.SecretName = cmp.Or(binding.ID(), seen.BindingID), cmp.Or(binding.SecretName(), seen.SecretName)
 	setStatus(p, v1alpha1.BindingStatus{AtProvider: seen, Binding: published(deliveries, states, status.Binding)})
+}
+
+// fix notes the fields that the XRD makes immutable, so that no message advises to edit them.
+func fix(p *plan.Plan, kind document.Kind, m v1alpha1.Management, fields ...string) {
+	fields = append(fields, "name", "namespace")
+	if m.KymaClusterRef != nil {
+		fields = append(fields, "kymaClusterRef")
+	}
+	p.Fixed = map[string][]string{document.IDOf(document.Name{Kind: kind, Key: key}): fields}
 }

@@ -41,7 +41,7 @@ type OwnerReference struct {
 	Kind               string `json:"kind"`
 	Name               string `json:"name"`
 	UID                string `json:"uid"`
-	Controller         bool   `json:"controller,omitempty"`
+	Controller         *bool  `json:"controller,omitempty"`
 	BlockOwnerDeletion *bool  `json:"blockOwnerDeletion,omitempty"`
 }
 
@@ -93,7 +93,7 @@ func Owners(body *structpb.Struct) []OwnerReference {
 // Controller returns the owner that controls a resource, if one does.
 func Controller(body *structpb.Struct) (OwnerReference, bool) {
 	for _, o := range Owners(body) {
-		if o.Controller {
+		if o.Controller != nil && *o.Controller {
 			return o, true
 		}
 	}

@@ -23,6 +23,15 @@ type Input struct {
 	EarlierTargets []Target
 	// Orphans holds the keys of the resources that are declared with an anchor.
 	Orphans map[string]bool
+
+	// Records are those that are stored, and Allowed holds the IDs in the XR's
+	// annotation allow-deletion.
+	Records []Record
+	Allowed map[string]bool
+	// HasClaim is true if the XR has a claim that is not being deleted.
+	HasClaim bool
+	// Terminating is true while a service that was dropped earlier may still exist.
+	Terminating bool
 }
 
 // An Action is what the response does with an Item.
@@ -86,33 +95,43 @@ type Decision struct {
 	InUseChecked bool
 }
 
+// Retires reports whether the Decision deletes a service, or is about to.
+func (d Decision) Retires() bool { return d.Row == Retiring || d.Row == Retired }
+
 // An Outcome is what Decide returns.
 type Outcome struct {
 	// Decisions has one for each Item, in their order.
 	Decisions []Decision
 	// NewUses are the Usages to be created.
 	NewUses []Use
+	Protection
+	// Guards lists those of the ledger and the guards that the XR is to have.
+	Guards []Role
 }
 
-// Decide gives each Item the action of the first row that fits it. Usages go last,
-// as theirs depends on what becomes of their users.
+// Decide gives each Item the action of the first row that fits it. Usages, the ledger
+// and the guards go last, as theirs depends on what becomes of the others.
 func Decide(in Input) Outcome {
 	v := newView(in)
-	out := Outcome{Decisions: make([]Decision, len(in.Items))}
+	v.protect()
+	out := Outcome{Decisions: make([]Decision, len(in.Items)), Protection: v.protection}
 	for i, item := range in.Items {
-		if item.Role != Usage {
+		if item.Role != Usage && !item.Role.guards() {
 			out.Decisions[i] = v.decide(item, resourceRows)
 			v.decided[item.Key] = &out.Decisions[i]
 		}
 	}
 	v.planUses()
+	v.planGuards()
 	for i, item := range in.Items {
 		if item.Role == Usage {
 			out.Decisions[i] = v.decide(item, usageRows)
 			v.noteUsage(item, out.Decisions[i])
+		} else if item.Role.guards() {
+			out.Decisions[i] = v.decide(item, guardRows)
 		}
 	}
-	out.NewUses = v.newUses()
+	out.NewUses, out.Guards = v.newUses(), v.guards
 	return out
 }
 

@@ -53,6 +53,19 @@ func local(i *Item)       { i.CanLetGo = false }
 func anchored(i *Item)    { i.CanLetGo, i.Armed, i.Anchored = false, false, true }
 func inUse(i *Item)       { i.InUse = true }
 
+func provisioned(i *Item) {
+	i.Seen = Sighting{UID: i.Target.UID, ID: "id-of-" + i.Name, Provisioned: true}
+}
+
+func safeguarded(i *Item) {
+	provisioned(i)
+	i.Safeguards = Safeguards{ID: i.Seen.ID, Pin: i.Seen.UID, Protected: true, Disarmed: true}
+}
+
+func protectedRecord(name string) Record {
+	return Record{ID: "id-of-" + name, Entry: name, Target: inShop(name), Protected: true}
+}
+
 // usage returns a Usage of the user's entry.
 func usage(by, of string, changes ...change[Item]) *Item {
 	name, entry := by+" uses "+of, cmp.Or(by, of)
@@ -99,10 +112,13 @@ type world struct {
 	uses       []Use
 	earlier    string
 	incomplete bool
+	records    []Record
+	allowed    string
 }
 
 func (w world) input() Input {
 	in := Input{Items: w.items, Intents: w.intents, Uses: w.uses, Complete: !w.incomplete, Declared: map[string]bool{}, Earlier: map[string]bool{w.earlier: true}}
+	in.Records, in.Allowed = w.records, map[string]bool{w.allowed: true}
 	for _, intent := range w.intents {
 		in.Declared[intent.Slot] = intent.Manages
 	}
@@ -133,6 +149,11 @@ func (w world) meaning(intents ...*Intent) world {
 
 func (w world) wanting(uses ...Use) world {
 	w.uses = uses
+	return w
+}
+
+func (w world) recording(records ...Record) world {
+	w.records = records
 	return w
 }
 

@@ -100,6 +100,9 @@ func (a Aim) fits(t Target) bool {
 	return !a.Sure() || a.UID == "" || t.UID == "" || a.UID == t.UID
 }
 
+// MayBeAt reports whether the Aim can turn out to have the kind, namespace and name of t.
+func (a Aim) MayBeAt(t Target) bool { return a.fits(t.Place()) }
+
 // Confirmed returns the Aim with its guesses made Sure, if they lead to what the
 // entry manages already. A fallback that is there to stay then blocks nothing.
 func (a Aim) Confirmed(own []*Item) Aim {
@@ -135,6 +138,12 @@ type Intent struct {
 	On     Fact[bool]   `json:"on"`
 	Policy Fact[Policy] `json:"policy"`
 	Aim    Aim          `json:"aim,omitzero"`
+	// Protection is Unknown too if the entry leaves it out. What is stored then holds.
+	Protection Fact[bool] `json:"protection,omitzero"`
+	// Imports is true if the entry adopts its instance.
+	Imports bool `json:"imports,omitempty"`
+	// Seen is the instance that the entry has declared its slot to manage.
+	Seen Sighting `json:"seen,omitzero"`
 	// Missing says why a fact is not Sure.
 	Missing string `json:"missing,omitempty"`
 

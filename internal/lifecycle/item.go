@@ -44,7 +44,14 @@ const (
 	Usage
 	// Terms are those of a ClassClaim.
 	Terms
+	// Ledger is the ConfigMap with the XR's Records, and with what it is deleting.
+	Ledger
+	// Guard and ClaimGuard are the Usages that refuse the delete of the XR and of its claim.
+	Guard
+	ClaimGuard
 )
+
+func (r Role) guards() bool { return r == Ledger || r == Guard || r == ClaimGuard }
 
 // An Item is a composed resource that exists.
 type Item struct {
@@ -76,6 +83,15 @@ type Item struct {
 	// Marked is true once the resource is observed with the retiring mark, or is
 	// being deleted anyway.
 	Marked bool
+	// Deleting is true if someone else has deleted the resource, and it is not gone yet.
+	Deleting bool
+
+	// Seen and Safeguards are set for an instance.
+	Seen       Sighting
+	Safeguards Safeguards
+	// Undeletable is true for an instance in this cluster whose delete the operator
+	// refuses, because the user has told it to.
+	Undeletable bool
 
 	// NotMeantBy lists entries of earlier steps that guess their target. The Item's own entry, in a
 	// later step, has said that it still has the Item, so it is no leftover to them.

@@ -18,11 +18,14 @@ const (
 	NotSure         Row = "NotSure"
 	PerhapsMeant    Row = "PerhapsMeant"
 	OtherStepHasIt  Row = "OtherStepHasIt"
+	Protected       Row = "Protected"
+	Lifted          Row = "Lifted"
 	UsedOrphan      Row = "UsedOrphan"
 	Used            Row = "Used"
 	Bound           Row = "Bound"
 	UsedByOthers    Row = "UsedByOthers"
 	BindingStays    Row = "BindingStays"
+	Undeletable     Row = "Undeletable"
 	Harmless        Row = "Harmless"
 	NotNeeded       Row = "NotNeeded"
 	Retiring        Row = "Retiring"
@@ -43,7 +46,7 @@ type row struct {
 	fits func(*candidate) bool
 }
 
-// resourceRows is the table for all but Usages. The first row that fits decides.
+// resourceRows is the table for all but Usages, the ledger and the guards. The first row that fits decides.
 var resourceRows = []row{
 	{NotOurs, Leave, (*candidate).notOurs},
 	{Declared, Update, func(c *candidate) bool { return c.Declared[c.item.Name] }},
@@ -62,6 +65,10 @@ var resourceRows = []row{
 	{PerhapsMeant, Keep, (*candidate).perhapsMeant},
 	{OtherStepHasIt, Keep, (*candidate).otherStepHasIt},
 
+	{Protected, Keep, func(c *candidate) bool { return c.protection.Safeguards[c.item.Name].Protected }},
+	// Crossplane deletes what is dropped as it is, so the Safeguards come off a round before.
+	{Lifted, Keep, (*candidate).lifted},
+
 	// A Usage stops an orphan's Object from being dropped. Once the Object only observes,
 	// its users remove their Usages.
 	{UsedOrphan, LetGo, (*candidate).usedOrphan},
@@ -71,8 +78,10 @@ var resourceRows = []row{
 	{UsedByOthers, Keep, (*candidate).usedByOthers},
 	{BindingStays, LetGo, (*candidate).bindingStays},
 
-	{Harmless, Forget, func(c *candidate) bool { return c.item.Role != Other && !c.item.Armed }},
+	{Harmless, Forget, (*candidate).harmless},
 	{NotNeeded, Delete, (*candidate).notNeeded},
+	// Crossplane's delete would be refused, and fail the whole reconcile.
+	{Undeletable, Keep, func(c *candidate) bool { return c.item.Undeletable && c.hasCause() }},
 	{Retiring, Mark, func(c *candidate) bool { return c.hasCause() && !c.item.Marked }},
 	{Retired, Delete, (*candidate).hasCause},
 	{NoCause, Keep, func(*candidate) bool { return true }},
@@ -154,6 +163,11 @@ func (c *candidate) otherStepHasIt() bool {
 	return c.item.Armed && c.foreignHas(func(ours, theirs string) bool { return ours == "" || theirs == "" || ours == theirs })
 }
 
+func (c *candidate) lifted() bool {
+	was := c.item.Safeguards
+	return was.Protected || was.Disarmed && !c.protection.Safeguards[c.item.Name].Disarmed
+}
+
 func (c *candidate) usedOrphan() bool {
 	return c.item.CanLetGo && c.item.Manages && !c.item.Armed && (c.stillWanted[c.item.Key] || c.labelledByOthers())
 }
@@ -206,6 +220,10 @@ func (c *candidate) bindingStays() bool {
 	return slices.ContainsFunc(c.services[c.item.Binds.Place()], func(instance *Item) bool {
 		return instance.Armed && instance.Entry != "" && c.leadsTo(c.item.Binds, instance)
 	})
+}
+
+func (c *candidate) harmless() bool {
+	return c.item.Role != Other && (!c.item.Armed || c.item.CanLetGo && c.item.Safeguards.Disarmed)
 }
 
 func (c *candidate) notNeeded() bool {

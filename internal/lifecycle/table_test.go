@@ -36,7 +36,19 @@ func testRows(t *testing.T, rows []row, item string, groups ...map[string]rowCas
 }
 
 func TestResourceRows(t *testing.T) {
-	testRows(t, resourceRows, "db", casesThatLeaveOrChange(), casesInDoubt(), casesInUse(), casesThatDrop())
+	testRows(t, resourceRows, "db", casesThatLeaveOrChange(), casesInDoubt(), casesOfProtection(), casesInUse(), casesThatDrop())
+}
+
+func TestGuardRows(t *testing.T) {
+	guard, ledger := instance("db", as(Guard, "Usage")), instance("db", as(Ledger, "ConfigMap"))
+	stays, goes := Decision{Row: Declared, Action: Update}, Decision{Row: NotNeeded, Action: Delete, Cause: Unneeded}
+	testRows(t, guardRows, "db", map[string]rowCase{
+		"Protected":   {"The guard outlasts even the instance.", having(guard).recording(protectedRecord("logs")), stays},
+		"BeingLifted": {"The XR would orphan an instance that is still disarmed.", having(guard, instance("logs", safeguarded)), stays},
+		"Retiring":    {"The ledger follows a deletion from the mark on.", having(ledger, instance("logs", unmarked)), stays},
+		"Unprotected": {"Without protection the XR may be deleted.", active("logs").with(guard), goes},
+		"AtRest":      {"An XR with nothing to remember has no ledger.", active("logs").with(ledger), goes},
+	})
 }
 
 func TestDocumentedTableHasTheRowsInOrder(t *testing.T) {
@@ -45,7 +57,7 @@ func TestDocumentedTableHasTheRowsInOrder(t *testing.T) {
 		t.Fatal(err)
 	}
 	var want, got []Row
-	for _, r := range slices.Concat(resourceRows, usageRows) {
+	for _, r := range slices.Concat(resourceRows, usageRows, guardRows) {
 		want = append(want, r.name)
 	}
 	for _, match := range regexp.MustCompile("(?m)^\\| `([A-Z][A-Za-z]+)` \\|.*\\|.*\\|$").FindAllSubmatch(page, -1) {
@@ -169,6 +181,30 @@ func casesInDoubt() map[string]rowCase {
 		"HandWrittenAndMeant": {
 			"A hand-written Object stays until the entry that may mean it can take it over.",
 			having(instance("db", handWritten)).meaning(entry("main", unknownName, held)), Decision{Row: PerhapsMeant, Action: Keep},
+		},
+	}
+}
+
+func casesOfProtection() map[string]rowCase {
+	protected := having(instance("db", safeguarded)).recording(protectedRecord("db"))
+	allowed := protected
+	allowed.allowed = "id-of-db"
+	stating := func(f Fact[bool]) change[Intent] { return func(i *Intent) { i.Protection = f } }
+	kept, lifted := Decision{Row: Protected, Action: Keep}, Decision{Row: Lifted, Action: Keep}
+	return map[string]rowCase{
+		"EntryRemoved": {"Protection outlives the entry.", protected, kept},
+		"LeftOut":      {"An entry that leaves the field out keeps what is stored.", protected.meaning(entry("db", off)), kept},
+		"GuessedFalse": {"A guess takes nothing away.", protected.meaning(entry("db", off, stating(Fact[bool]{false, Guessed}))), kept},
+		"OfAnother":    {"An entry lifts only the protection of what it names.", protected.meaning(entry("logs", stating(Surely(false)))), kept},
+		"ArrivesWithWhen": {
+			"Protection counts even if the same edit turns the entry off.",
+			having(instance("db", provisioned)).meaning(entry("db", off, stating(Surely(true)))), kept,
+		},
+		"ByFalse":      {"The Safeguards come off before the instance goes.", protected.meaning(entry("db", off, stating(Surely(false)))), lifted},
+		"ByAnnotation": {"The annotation lifts it without an entry.", allowed, lifted},
+		"PreventDeletion": {
+			"The operator would refuse Crossplane's delete.",
+			having(instance("db", local, func(i *Item) { i.Undeletable = true })), Decision{Row: Undeletable, Action: Keep, Cause: EntryRemoved},
 		},
 	}
 }

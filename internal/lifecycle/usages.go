@@ -14,7 +14,7 @@ var usageRows = []row{
 	// If a uses b and b uses c, there is no Usage of c by a. So while a is kept as it
 	// is, the Usage of c by b must stay too.
 	{InChainOfKept, Keep, func(c *candidate) bool { return c.belowUndeclared[c.item.Use.By] }},
-	{NotNeeded, Delete, func(c *candidate) bool { c.Cause = Unneeded; return true }},
+	{NotNeeded, Delete, unneeded},
 }
 
 // usages is what the rows for Usages know beyond the view.

@@ -20,6 +20,8 @@ type view struct {
 	// others, by kind.
 	byPlace map[Target][]*Intent
 	inDoubt map[string][]*Intent
+	// naming is byPlace for instances, and has the entries that are off too.
+	naming  map[Target][]*Intent
 	allDone bool
 
 	earlierTerms map[string]bool
@@ -37,7 +39,9 @@ type view struct {
 	checks map[string]*Item
 
 	// decided holds the Decisions on all but Usages, by key.
-	decided map[string]*Decision
+	decided    map[string]*Decision
+	protection Protection
+	guards     []Role
 	usages
 }
 
@@ -54,7 +58,7 @@ func newView(in Input) *view {
 		deletesIn: map[string]bool{}, foreign: map[Target][]Target{},
 		byEntry: make(map[string][]*Intent, len(in.Intents)), bySlot: map[string]*Intent{}, byPlace: map[Target][]*Intent{}, inDoubt: map[string][]*Intent{},
 		earlierTerms: map[string]bool{}, terminating: map[string]bool{}, users: map[string]string{}, stillWanted: map[string]bool{},
-		references: map[Target][]reference{}, checks: map[string]*Item{}, decided: make(map[string]*Decision, len(in.Items)),
+		naming: map[Target][]*Intent{}, references: map[Target][]reference{}, checks: map[string]*Item{}, decided: make(map[string]*Decision, len(in.Items)),
 	}
 	for _, item := range in.Items {
 		v.addItem(item)
@@ -106,6 +110,9 @@ func (v *view) addIntent(intent *Intent) {
 		v.earlierTerms[name] = true
 	}
 	v.addReference(intent.Instance, intent.Subject)
+	if aim := intent.Aim; aim.Kind == KindInstance && !aim.NameInDoubt() {
+		v.naming[aim.Place()] = append(v.naming[aim.Place()], intent)
+	}
 
 	switch aim := intent.Aim; {
 	case intent.keepsNothing():

@@ -11,6 +11,8 @@ import (
 const (
 	absent        = "external resource does not exist"
 	getFailed     = "cannot get object"
+	pinnedAbsent  = "no existing object was found"
+	deleteFailed  = "delete failed"
 	createFailed  = "create failed"
 	dryRunFailed  = "cannot dry run SSA"
 	detailsFailed = "cannot get connection details"
@@ -87,7 +89,10 @@ func (o Object) Failure() *reason.Problem {
 		}
 		return reason.Problemf(c.reason, "%s (%s). %s", c.what, reason.Quote(message), c.advice)
 	}
-	if o.Target.Kind == "Secret" && !o.says(`namespaces "`) {
+	switch {
+	case o.says(`namespaces "`):
+		return reason.Problemf(reason.SyncFailed, "cannot sync %s (%s). Create that namespace, unless it is the wrong one; it is tried again", o.Target, reason.Quote(message))
+	case o.Target.Kind == "Secret":
 		return reason.Problemf(reason.SyncFailed, "cannot sync %s. See its Object's Synced condition", o.Target)
 	}
 	return reason.Problemf(reason.SyncFailed, "cannot sync %s (%s). Correct the entry or the cluster; it is tried again", o.Target, reason.Quote(message))
@@ -98,11 +103,17 @@ func (o Object) says(text string) bool {
 	return o.Synced.Failed() && strings.Contains(o.Synced.Message, text)
 }
 
-// TargetIsAbsent reports whether an Object that only observes has found nothing.
-func (o Object) TargetIsAbsent() bool { return o.says(absent) }
+// TargetIsAbsent reports whether an Object that only observes, or is pinned, has
+// found nothing.
+func (o Object) TargetIsAbsent() bool { return o.says(absent) || o.says(pinnedAbsent) }
+
+// DeleteRefused reports whether the cluster has refused to delete the target.
+func (o Object) DeleteRefused() bool { return o.says(deleteFailed) && o.says("denied the request") }
 
 // NeverCreated reports whether the cluster has refused to create the target.
-func (o Object) NeverCreated() bool { return o.Live == nil && o.says(createFailed) }
+func (o Object) NeverCreated() bool {
+	return o.Live == nil && o.says(createFailed) && !o.TargetIsAbsent()
+}
 
 // SecretIsAbsent reports whether the Secret of the connection details does not exist.
 func (o Object) SecretIsAbsent() bool { return o.says(detailsFailed) && o.says(secretAbsent) }

@@ -128,6 +128,11 @@ func WithTargetSpec(spec, targetSpec *structpb.Struct) *structpb.Struct {
 	return wire.With(spec, structpb.NewStructValue(targetSpec), "forProvider", "manifest", "spec")
 }
 
+// InManifest returns the path in an Object of a field of its manifest.
+func InManifest(path ...string) []string {
+	return append([]string{"spec", "forProvider", "manifest"}, path...)
+}
+
 // A Config names a ProviderConfig. The zero value stands for no Object at all.
 type Config struct {
 	// Kind is set only for namespaced Objects.

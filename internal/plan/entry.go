@@ -124,6 +124,18 @@ func (e *Entry) Report(p *reason.Problem) bool {
 	return p != nil
 }
 
+// Advise returns advice that takes an edit to one of the fields. If the API server
+// would refuse that edit, it says what to do instead.
+func (e *Entry) Advise(edit string, fields ...string) string {
+	if slices.ContainsFunc(fields, e.IsFixed) {
+		return edit + " in a new claim, as this one cannot be edited so"
+	}
+	return edit
+}
+
+// IsFixed reports whether the API server refuses an edit to one of the entry's fields.
+func (e *Entry) IsFixed(name string) bool { return slices.Contains(e.Fixed[e.ID], name) }
+
 // Unready names a composed resource in the XR's own Ready condition.
 func (e *Entry) Unready(name string) { e.unready = name }
 
@@ -169,8 +181,9 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 		e.Faults.Add(e.Path, "needs the composition resource name %q, which an earlier step has: change this key, or remove the resource from that step", name)
 	}
 
+	anchored := slices.ContainsFunc(m.Metadata.OwnerReferences, stored.IsAnchor)
 	m = e.AsComposed(name, e.ID, m, e.ObservedAs(name, m.Ref()))
-	d := &Declaration{Body: wire.Encode(m), by: e, ref: m.Ref(), anchored: m.Metadata.OwnerReferences != nil}
+	d := &Declaration{Body: wire.Encode(m), by: e, ref: m.Ref(), anchored: anchored}
 	if o := e.Observed(name); o != nil {
 		d.Applied = wire.Covers(wire.Get(o.Body, "spec"), wire.Get(d.Body, "spec")) && wire.Covers(wire.Get(o.Body, "data"), wire.Get(d.Body, "data"))
 	}
@@ -197,6 +210,10 @@ func (p *Plan) AsComposed(name, entry string, m kube.Manifest, observed *invento
 	}
 	if p.XR.Namespaced() {
 		m.Metadata.Namespace = p.XR.Namespace
+	}
+	// Only an XR of the same identity can have had a generated name.
+	if f := p.LeftBehind(m.Ref()); f != nil && f.Abandoned && m.Metadata.Name == p.XR.ChildName(name) {
+		f.TakeBack(&m)
 	}
 	return m
 }

@@ -17,6 +17,7 @@ import (
 func (p *Plan) Close() lifecycle.Input {
 	p.findUnobservedUsers()
 	p.Survey(p, p.mayBeDropped)
+	p.findClaim()
 	in := p.input()
 	if withheld := lifecycle.Withheld(in); len(withheld) > 0 {
 		for intent, leftover := range withheld {
@@ -79,6 +80,7 @@ func (p *Plan) input() lifecycle.Input {
 	in := lifecycle.Input{
 		Items: make([]*lifecycle.Item, len(p.Items)), Complete: p.complete(), Uses: p.uses,
 		Declared: make(map[string]bool, len(p.declared)), Earlier: make(map[string]bool, len(p.earlier)), Orphans: map[string]bool{},
+		Records: p.Records, Allowed: p.XR.Allowed, HasClaim: p.claim == claimStays, Terminating: p.Dropped != nil,
 	}
 	for i, item := range p.Items {
 		in.Items[i] = &item.Item

@@ -28,6 +28,7 @@ type note struct {
 	Intents  []*lifecycle.Intent `json:"intents,omitempty"`
 	Complete bool                `json:"complete,omitempty"`
 	Findings []reason.Finding    `json:"findings,omitempty"`
+	Warnings []Warning           `json:"warnings,omitempty"`
 	// Kept names what the step desires by a decision, and not for an entry.
 	Kept []string `json:"kept,omitempty"`
 }
@@ -47,6 +48,12 @@ func (p *Plan) stepID() string {
 // inherit reads the notes of earlier steps, and takes back what the last of those
 // has only kept.
 func (p *Plan) inherit() {
+	// The last step decides on these even if one in between has dropped the context.
+	for _, name := range []string{stored.Ledger, stored.Guard, stored.ClaimGuard} {
+		if stored.EntryOf(p.Earlier(name)) == stored.ProtectionEntry {
+			p.Withdraw(name)
+		}
+	}
 	notes := wire.Get(p.Context(), contextKey).GetListValue().GetValues()
 	if len(notes) == 0 {
 		return
@@ -107,7 +114,7 @@ func (p *Plan) EarlierGuesses() map[string]string {
 // step leaves none if it has nothing to report, guesses nothing, and has declared all
 // that exists: a later step would have nothing to decide.
 func (p *Plan) ContextWithNote(kept []string, declaredAll bool) *structpb.Struct {
-	own := note{Intents: p.intents(), Complete: p.complete(), Findings: p.ownFindings(), Kept: kept}
+	own := note{Intents: p.intents(), Complete: p.complete(), Findings: p.ownFindings(), Warnings: p.warnings, Kept: kept}
 	guesses := slices.ContainsFunc(own.Intents, func(i *lifecycle.Intent) bool { return i.Missing != "" })
 	if p.inherited == nil && declaredAll && own.Findings == nil && !guesses {
 		return wire.With(p.Context(), nil, contextKey)

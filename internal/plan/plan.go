@@ -44,6 +44,8 @@ type Plan struct {
 	// Status is nil if the step sets no field of the XR's status.
 	Status     *structpb.Struct
 	Conditions []Condition
+	// Fixed lists, by the ID of an entry, its fields that the API server lets no one edit.
+	Fixed map[string][]string
 
 	req *fnv1.RunFunctionRequest
 	// earlier is what earlier steps desire, less what this one has withdrawn.
@@ -57,12 +59,22 @@ type Plan struct {
 	declared map[string]*Declaration
 	uses     []lifecycle.Use
 	ends     map[string]usage.End
+	// leftBehind holds, by key, what the XR refers to and another XR controls.
+	leftBehind map[string]*Foreign
+	claim      claimState
+	warnings   []Warning
 	// unanswered is true if Crossplane has yet to answer a requirement.
 	unanswered bool
 }
 
 // An Outlook counts composed resources.
 type Outlook struct{ Resources, Usages int }
+
+// A Warning tells of something that happens once, and cannot be undone.
+type Warning struct {
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
 
 // A Condition is one of the XR's besides ServicesReady.
 type Condition struct {
@@ -84,6 +96,7 @@ func New(req *fnv1.RunFunctionRequest, now time.Time) *Plan {
 		ends:         map[string]usage.End{},
 	}
 	p.inherit()
+	p.findLeftBehind()
 	return p
 }
 
@@ -134,6 +147,17 @@ func (p *Plan) KeepStatus(path ...string) {
 		p.SetStatus(v, path...)
 	}
 }
+
+// Warn adds a Warning, unless this step or an earlier one has given it already.
+func (p *Plan) Warn(w Warning) {
+	given := slices.ContainsFunc(p.inherited, func(n note) bool { return slices.Contains(n.Warnings, w) })
+	if !given && !slices.Contains(p.warnings, w) {
+		p.warnings = append(p.warnings, w)
+	}
+}
+
+// Warnings returns this step's Warnings.
+func (p *Plan) Warnings() []Warning { return p.warnings }
 
 // Findings returns what the entries of this step and of earlier ones have reported.
 func (p *Plan) Findings() []reason.Finding {

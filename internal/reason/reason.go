@@ -30,6 +30,9 @@ const (
 	AccessDenied               Reason = "AccessDenied"
 	OperatorNotInstalled       Reason = "OperatorNotInstalled"
 
+	DeletionProtected Reason = "DeletionProtected"
+	InstanceLost      Reason = "InstanceLost"
+
 	AlreadyExists              Reason = "AlreadyExists"
 	ImmutableFieldChanged      Reason = "ImmutableFieldChanged"
 	DeletionPolicyRequired     Reason = "DeletionPolicyRequired"
@@ -62,19 +65,21 @@ func (r Reason) rank() int {
 	case NotGranted, KubeconfigNotFound, KubeconfigExpired, KubeconfigInvalid, EnvironmentBindingNotFound,
 		KymaClusterNotFound, ProviderConfigNotFound, ClusterUnreachable, AccessDenied, OperatorNotInstalled:
 		return 0
-	case Provisioning, Terminating:
-		return 2
-	case Waiting:
-		return 3
-	case Retiring:
-		return 4
-	default:
+	case DeletionProtected, InstanceLost:
 		return 1
+	case Provisioning, Terminating:
+		return 3
+	case Waiting:
+		return 4
+	case Retiring:
+		return 5
+	default:
+		return 2
 	}
 }
 
 // InProgress reports whether the reason passes without anyone's help.
-func (r Reason) InProgress() bool { return r.rank() > 1 }
+func (r Reason) InProgress() bool { return r.rank() >= Provisioning.rank() }
 
 // A Problem is why something is not ready, and what to do about it. Its
 // message never holds a credential.

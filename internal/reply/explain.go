@@ -13,6 +13,8 @@ import (
 func (r *rendering) explain(item *inventory.Item, d lifecycle.Decision) {
 	if d.Row == lifecycle.NotSure {
 		r.blocks = append(r.blocks, reason.Finding{Subject: d.About.Subject, Problem: reason.Problem{Reason: reason.InputNotFound, Message: d.About.Missing}})
+	} else if d.Row == lifecycle.Undeletable {
+		r.hold(item.Name, item.Entry, reason.Problemf(reason.DeletionFailed, "the operator refuses to delete %s, which is marked with \"prevent deletion\". %s", item.TargetRef, preventDeletionAdvice))
 	} else if problem := r.waitsFor(item, d); problem != nil {
 		r.waits = append(r.waits, reason.Finding{Subject: cmp.Or(item.Entry, item.Name), Problem: *problem})
 	}
@@ -31,6 +33,8 @@ func (r *rendering) waitsFor(item *inventory.Item, d lifecycle.Decision) *reason
 		return perhapsMeant(item, d.About)
 	case lifecycle.OtherStepHasIt:
 		return retiring("stays until it is known whether another step's resource of that name is the same one")
+	case lifecycle.Lifted:
+		return retiring("is no longer protected")
 	case lifecycle.Used:
 		if item.Role == lifecycle.Service && item.Manages {
 			return retiring("stays until %s no longer uses it", r.nameOf(d.User))

@@ -28,6 +28,9 @@ type rendering struct {
 	grows bool
 	// blocks make the XR unready, and waits do not.
 	blocks, waits []reason.Finding
+	// holds make it unready through one of the kept resources, so that a later step can
+	// still take that back.
+	holds []reason.Finding
 }
 
 func render(p *plan.Plan, outcome lifecycle.Outcome) *rendering {
@@ -47,6 +50,8 @@ func render(p *plan.Plan, outcome lifecycle.Outcome) *rendering {
 			resource.Ready = fnv1.Ready_READY_FALSE
 		}
 	}
+	r.protect(outcome)
+	r.announce(outcome)
 	maps.Copy(r.resources, p.EarlierResources())
 	return r
 }
@@ -118,10 +123,23 @@ func (r *rendering) newUsage(use lifecycle.Use) {
 		return
 	}
 	if o := r.plan.Observed(name); o != nil && o.Role != lifecycle.Usage {
-		// A team has given a copy this name, and Crossplane would put the Usage in its place.
-		r.plan.Faults.Add(field.NewPath("resources").Key(name), "%s has the composition resource name of a Usage: restore its annotation %s, or delete it", o.Ref, kube.AnnotationResourceName)
+		r.misnamed(o, "a Usage")
 		return
 	}
 	r.desire(name, r.plan.AsComposed(name, use.Entry, m, r.plan.Observed(name)))
 	r.grows = r.grows || use.By != ""
+}
+
+// misnamed adds the fault of a copy to which a team has given the composition resource
+// name of another resource. Crossplane would put that one in its place.
+func (r *rendering) misnamed(o *inventory.Item, of string) {
+	r.plan.Faults.Add(field.NewPath("resources").Key(o.Name), "%s has the composition resource name of %s: restore its annotation %s, or delete it", o.Ref, of, kube.AnnotationResourceName)
+}
+
+// hold reports a Finding, and calls a kept resource unready for it.
+func (r *rendering) hold(name, subject string, problem *reason.Problem) {
+	r.holds = append(r.holds, reason.Finding{Subject: subject, Problem: *problem})
+	if resource := r.resources[name]; resource != nil {
+		resource.Ready = fnv1.Ready_READY_FALSE
+	}
 }

@@ -41,14 +41,17 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) *fnv1.RunFunction
 	slices.SortFunc(r.waits, func(a, b reason.Finding) int {
 		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message))
 	})
-	summary := reason.Summarize(slices.Concat(findings, r.waits))
+	summary := reason.Summarize(slices.Concat(findings, r.holds, r.waits))
 
 	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, o.TTL, p.LookWithin))
-	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0), Resources: r.resources}
+	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0, r.holds != nil), Resources: r.resources}
 	rsp.Context = p.ContextWithNote(r.kept, r.declaredAll)
 	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Holds: summary.Reason == reason.Available, Problem: summary})
 	for _, c := range p.Conditions {
 		setCondition(rsp, c)
+	}
+	for _, w := range p.Warnings() {
+		response.Warning(rsp, errors.New(w.Message)).TargetCompositeAndClaim().WithReason(w.Reason)
 	}
 	if len(p.Requirements) > 0 {
 		rsp.Requirements = &fnv1.Requirements{Resources: p.Requirements}
@@ -69,10 +72,12 @@ func fatal(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) *fnv1.RunFunct
 	return rsp
 }
 
-// composite never calls the XR ready: other steps' resources count too.
-func composite(req *fnv1.RunFunctionRequest, status *structpb.Struct, ready bool) *fnv1.Resource {
+// composite never calls the XR ready: other steps' resources count too. Held is true if
+// a composed resource is to make it unready.
+func composite(req *fnv1.RunFunctionRequest, status *structpb.Struct, ready, held bool) *fnv1.Resource {
 	earlier := req.GetDesired().GetComposite()
-	if ready && status == nil {
+	overruled := held && earlier.GetReady() == fnv1.Ready_READY_TRUE
+	if ready && status == nil && !overruled {
 		return earlier
 	}
 	xr := &fnv1.Resource{Resource: earlier.GetResource(), ConnectionDetails: earlier.GetConnectionDetails(), Ready: earlier.GetReady()}
@@ -81,6 +86,8 @@ func composite(req *fnv1.RunFunctionRequest, status *structpb.Struct, ready bool
 	}
 	if !ready {
 		xr.Ready = fnv1.Ready_READY_FALSE
+	} else if overruled {
+		xr.Ready = fnv1.Ready_READY_UNSPECIFIED
 	}
 	return xr
 }

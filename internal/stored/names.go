@@ -13,6 +13,9 @@ import (
 const (
 	Terms              = "terms"
 	ControlPlaneConfig = "provider-config-control-plane"
+	Ledger             = "kyma-ledger"
+	Guard              = "kyma-guard"
+	ClaimGuard         = "kyma-guard-of-claim"
 	// Provisioned starts the name of the XR that a class provisions.
 	Provisioned = "provisioned"
 )

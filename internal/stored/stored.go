@@ -29,6 +29,18 @@ const (
 	// their target, that a resource has an entry. It has their IDs, one on each line.
 	AnnotationNotMeantBy = Prefix + "not-meant-by"
 
+	// AnnotationProtected is the protection mark. It is on the ServiceInstance itself, and
+	// has its ID in BTP.
+	AnnotationProtected = Prefix + "protected"
+	// AnnotationDisarmed is "true" on a resource that would be armed but for this function's
+	// safeguards, so that it can be armed again when its entry is gone.
+	AnnotationDisarmed = Prefix + "disarmed"
+	// AnnotationInstanceID is on an Object: the ID of the instance that it stands for.
+	AnnotationInstanceID = Prefix + "instance-id"
+	// AnnotationAllowDeletion is the user's, on an XR or a claim. It lists the IDs of
+	// the instances that may be deleted, or made anew if they are lost.
+	AnnotationAllowDeletion = Prefix + "allow-deletion"
+
 	// OwnerMarkPrefix starts the annotation by which an XR marks what it manages.
 	// Each XR has a key of its own: two that race for one name then both see the
 	// other's mark, where with one key each would overwrite it unseen.
@@ -61,12 +73,15 @@ const (
 const (
 	KeyAdminCredentials = "credentials"
 	KeyTerms            = "terms.json"
+	KeyLedger           = "ledger.json"
 )
 
 // The IDs of entries that no input has.
 const (
 	// SharedEntry has the resources that any entry may need, such as a ProviderConfig.
 	SharedEntry = "(shared)"
+	// ProtectionEntry has the ledger and the guards.
+	ProtectionEntry = "(protection)"
 	// ClassEntry has a ClassClaim's terms, and its lock or provisioned XR.
 	ClassEntry = "class"
 	// ConnectionEntry has the Objects with which a KymaCluster tries its connection.
@@ -106,11 +121,14 @@ func Anchor(namespace, uid string) kube.OwnerReference {
 	return kube.OwnerReference{APIVersion: "v1", Kind: "Namespace", Name: namespace, UID: uid}
 }
 
+// IsAnchor reports whether an owner reference is an anchor.
+func IsAnchor(o kube.OwnerReference) bool { return o.Kind == "Namespace" }
+
 // AnchorsOf returns a resource's anchors.
 func AnchorsOf(body *structpb.Struct) []kube.OwnerReference {
 	var anchors []kube.OwnerReference
 	for _, o := range kube.Owners(body) {
-		if o.Kind == "Namespace" {
+		if IsAnchor(o) {
 			anchors = append(anchors, o)
 		}
 	}

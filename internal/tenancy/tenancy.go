@@ -94,7 +94,7 @@ func describe(c v1beta1.Cluster, defaultNamespace string) string {
 // that register the connection which it names.
 func (s site) registrations() ([]*structpb.Struct, *reason.Problem) {
 	if ref := s.connection.KymaClusterRef; ref != nil {
-		body, problem := s.p.Fetch(cluster.KymaCluster.At("", ref.Name), reason.KymaClusterNotFound, "correct kymaClusterRef, or ask the platform team for it")
+		body, problem := s.p.Fetch(cluster.KymaCluster.At("", ref.Name), reason.KymaClusterNotFound, "ask the platform team for it, or correct kymaClusterRef in a new claim")
 		return []*structpb.Struct{body}, problem
 	}
 	all, fetched := s.p.RequireAll(cluster.KymaCluster, nil)

@@ -71,6 +71,11 @@ func Check(of kube.Ref) kube.Manifest {
 	return manifest(of.Namespace, of, spec{Reason: "function-kyma checks whether anything still uses it"})
 }
 
+// Guard returns a Usage that refuses every delete of a resource, and gives the reason.
+func Guard(of kube.Ref, reason string) kube.Manifest {
+	return manifest(of.Namespace, of, spec{Reason: reason})
+}
+
 func manifest(namespace string, of kube.Ref, s spec) kube.Manifest {
 	kind := Namespaced
 	if namespace == "" {

@@ -339,6 +339,13 @@ spec:
                 and kymaClusterRef
               rule: '[has(self.providerConfigRef), has(self.kymaConnectionRef), has(self.kymaEnvironmentBindingRef),
                 has(self.kymaClusterRef)].filter(x, x).size() <= 1'
+          deletionProtection:
+            description: |-
+              DeletionProtection keeps an instance from being deleted, and from being made
+              anew if it is lost. Left out, an instance stays as protected as it is: only
+              false, or the annotation kyma.fn.crossplane.io/allow-deletion on the
+              composite resource, lifts the protection.
+            x-kubernetes-preserve-unknown-fields: true
           deliveries:
             additionalProperties:
               description: |-
@@ -874,6 +881,13 @@ spec:
                     DeletionPolicy Orphan leaves the resource in the cluster and in BTP when
                     the entry or the composite resource goes. Defaults to Delete.
                   type: string
+                deletionProtection:
+                  description: |-
+                    DeletionProtection keeps an instance from being deleted, and from being made
+                    anew if it is lost. Left out, an instance stays as protected as it is: only
+                    false, or the annotation kyma.fn.crossplane.io/allow-deletion on the
+                    composite resource, lifts the protection.
+                  x-kubernetes-preserve-unknown-fields: true
                 dependsOn:
                   description: |-
                     DependsOn lists entries, such as mappings.db, that are ready before this

@@ -191,26 +191,6 @@ func TestImportCreatesNothing(t *testing.T) {
 	}
 }
 
-// A binding's Usage keeps the Object of a claim that was deleted.
-func TestClaimFindsItsNameStillHeld(t *testing.T) {
-	const spec = "kymaClusterRef: {name: production}, forProvider: {namespace: shop, " + hanaPlan + "}"
-	w, _ := production(t, "shop")
-	deleted := teamClaim(t, w, "KymaServiceInstance", "db", spec)
-	settleReady(t, w, deleted)
-	object := deleted.Composed()["instance-main"]
-	w.Forget(deleted)
-	object = w.Plane.Put(object)
-	w.Record = nil
-
-	again := teamClaim(t, w, "KymaServiceInstance", "db", spec)
-	again.Object.Set("metadata.uid", "another")
-	again.Object.Set("spec.resourceRefs[0]", sim.Object{"kind": "Object", "name": object.Text("metadata.name")})
-	settleWith(t, w, again, "Terminating", object.Text("metadata.name"), "bindings and mappings")
-	delete(w.Plane.Objects, object.Key())
-	settleReady(t, w, again)
-	wantRecord(t, w)
-}
-
 func TestRegisteredClusterIDServesEveryMapping(t *testing.T) {
 	l := withSources(t)
 	l.Plane.Put(parse(t, `

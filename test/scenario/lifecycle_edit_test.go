@@ -200,7 +200,7 @@ func TestNewKeyWaitsForTheObjectThatStillDeletes(t *testing.T) {
 	l := grown(t, viaKyma+justDB)
 	old := l.xr.Composed()["instance-db"].Key()
 	l.Stalled[old] = true
-	l.becomes(viaKyma).ready()
+	l.becomes(viaKyma).reports("Retiring", "is being deleted")
 	delete(l.Kyma.Objects, shopDB)
 
 	l.becomes(viaKyma+"instances: {main: {name: db, "+hanaPlan+"}}").reports("Terminating", shopDB, old).saw()

@@ -125,7 +125,7 @@ func TestHandWrittenObjectSurvivesACarelessSwitch(t *testing.T) {
 	handWritten(t, written).becomes("cluster: {kymaClusterRef: {name: missing}}\nnamespace: shop\n" + justDB).reports("KymaClusterNotFound").saw().composes("database")
 
 	l := handWritten(t, written).becomes(viaOther + justDB).reports("AlreadyExists").saw()
-	l.becomes(viaOther + dbWith("adopt: true")).ready().saw().composes("instance-db")
+	l.becomes(viaOther+dbWith("adopt: true")).ready().saw().composes("instance-db", "kyma-ledger")
 }
 
 func TestHandWrittenOrphanNeedsAPolicy(t *testing.T) {

@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: hf18f2056de.classclaims.kyma.fn.crossplane.io
+  name: he5188c5dc8.classclaims.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -55,7 +55,8 @@ spec:
               - name
               type: object
               x-kubernetes-validations:
-              - message: 'classRef is immutable: to change it, make a new claim'
+              - message: 'classRef is immutable: to change it, make a new claim, which
+                  takes no data along'
                 rule: self == oldSelf
             deliveries:
               additionalProperties:

@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: hd1a0b33653.clusterinstanceclasses.kyma.fn.crossplane.io
+  name: ha1ea75b0bd.clusterinstanceclasses.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -189,6 +189,12 @@ spec:
                     cluster:
                       description: cluster runs the BTP operator. Omitted, it is the
                         cluster that Crossplane runs in.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    deletionProtection:
+                      description: 'deletionProtection is the default for the instances:
+                        true, false or an expression. A claim with a protected instance
+                        cannot be deleted.'
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     deliveries:

@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: h7c6999d771.kymaserviceinstances.kyma.fn.crossplane.io
+  name: haad2466dfa.kymaserviceinstances.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -54,6 +54,13 @@ spec:
               - Delete
               - Orphan
               type: string
+            deletionProtection:
+              description: 'deletionProtection makes the API server refuse to delete
+                this, and keeps the instance from being made anew if it is lost. Left
+                out, the instance stays as protected as it is: only false, or the
+                annotation kyma.fn.crossplane.io/allow-deletion with its ID, lifts
+                the protection.'
+              type: boolean
             forProvider:
               description: forProvider describes the ServiceInstance.
               properties:
@@ -145,18 +152,20 @@ spec:
               type: object
               x-kubernetes-validations:
               - message: 'serviceOfferingName is immutable: to change it, make a new
-                  claim'
+                  claim, which takes no data along'
                 rule: '!has(oldSelf.serviceOfferingName) || has(self.serviceOfferingName)
                   && self.serviceOfferingName == oldSelf.serviceOfferingName'
               - message: 'btpAccessCredentialsSecret is immutable: to change it, make
-                  a new claim'
+                  a new claim, which takes no data along'
                 rule: 'has(self.btpAccessCredentialsSecret) ? has(oldSelf.btpAccessCredentialsSecret)
                   && self.btpAccessCredentialsSecret == oldSelf.btpAccessCredentialsSecret
                   : !has(oldSelf.btpAccessCredentialsSecret)'
-              - message: 'name is immutable: to change it, make a new claim'
+              - message: 'name is immutable: to change it, make a new claim, which
+                  takes no data along'
                 rule: 'has(self.name) ? has(oldSelf.name) && self.name == oldSelf.name
                   : !has(oldSelf.name)'
-              - message: 'namespace is immutable: to change it, make a new claim'
+              - message: 'namespace is immutable: to change it, make a new claim,
+                  which takes no data along'
                 rule: 'has(self.__namespace__) ? has(oldSelf.__namespace__) && self.__namespace__
                   == oldSelf.__namespace__ : !has(oldSelf.__namespace__)'
             kymaClusterRef:
@@ -254,7 +263,8 @@ spec:
               are required
             rule: has(self.forProvider.serviceOfferingName) && has(self.forProvider.servicePlanName)
               || has(self.managementPolicies) && self.managementPolicies == ['Observe']
-          - message: 'kymaClusterRef is immutable: to change it, make a new claim'
+          - message: 'kymaClusterRef is immutable: to change it, make a new claim,
+              which takes no data along'
             rule: '!has(oldSelf.kymaClusterRef) || has(self.kymaClusterRef) && self.kymaClusterRef
               == oldSelf.kymaClusterRef'
           - message: set at most one of providerConfigRef, kymaConnectionRef, kymaEnvironmentBindingRef

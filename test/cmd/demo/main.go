@@ -32,7 +32,7 @@ In another terminal:
   crossplane-kubectl describe -f example/cap-app/xr.yaml
   crossplane-kubectl get objects.kubernetes.crossplane.io,instancemappings,clusterusages
   kyma-kubectl -n %[5]s get serviceinstances,servicebindings,secrets
-  crossplane-kubectl delete -f example/cap-app/xr.yaml
+  crossplane-kubectl delete -f example/cap-app/xr.yaml   # refused: it says how to go on
 
 Logs are in %[6]s. Ctrl-C stops everything.
 `
