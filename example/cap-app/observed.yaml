@@ -1104,7 +1104,7 @@ kind: ClusterUsage
 metadata:
   annotations:
     crossplane.io/composition-resource-name: kyma-guard
-    kyma.fn.crossplane.io/entry: (protection)
+    kyma.fn.crossplane.io/protection: "true"
   generation: 2
   labels:
     crossplane.io/composite: shop
@@ -1119,7 +1119,7 @@ spec:
       name: shop
   reason: Deletion protection holds ServiceInstance shop/hdi, ServiceInstance shop/shop-db.
     To delete this, and with it that data unless its deletionPolicy is Orphan, first
-    set deletionProtection to false, or annotate this with kyma.fn.crossplane.io/allow-deletion=9d09612f-3b03-ae67-7d28-b4a84e90ac52,d9618562-e7e5-738d-3bcf-cd7f69591518
+    annotate it with kyma.fn.crossplane.io/allow-deletion=9d09612f-3b03-ae67-7d28-b4a84e90ac52,d9618562-e7e5-738d-3bcf-cd7f69591518
   replayDeletion: false
 status:
   conditions:
@@ -1129,20 +1129,19 @@ status:
     status: "True"
     type: Ready
 ---
-apiVersion: v1
+apiVersion: apiextensions.crossplane.io/v1beta1
 data:
   ledger.json: '{"records":[{"id":"9d09612f-3b03-ae67-7d28-b4a84e90ac52","entry":"instance-hdi","target":{"kind":"ServiceInstance","cluster":"/kyma","namespace":"shop","name":"hdi","uid":"73fdce24-9081-1d3b-5824-3299b6e51d9a"},"protected":true},{"id":"d9618562-e7e5-738d-3bcf-cd7f69591518","entry":"instance-db","target":{"kind":"ServiceInstance","cluster":"/kyma","namespace":"shop","name":"shop-db","uid":"0f84bbb0-85ba-ada3-e81c-186d0ee250af"},"protected":true}]}'
-kind: ConfigMap
+kind: EnvironmentConfig
 metadata:
   annotations:
     crossplane.io/composition-resource-name: kyma-ledger
-    kyma.fn.crossplane.io/entry: (protection)
+    kyma.fn.crossplane.io/protection: "true"
   generation: 1
   labels:
     crossplane.io/composite: shop
   name: shop-kyma-ledger-kduow6luko
-  namespace: crossplane-system
-  uid: 9b895cb9-1e08-185e-eaca-dd4127e531c3
+  uid: 54e87a2a-e5aa-7c79-c579-71d49f3b7552
 ---
 apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping

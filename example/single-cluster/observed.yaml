@@ -159,6 +159,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: instance-admin
     kyma.fn.crossplane.io/entry: instance-admin
+    kyma.fn.crossplane.io/instance-id: 2c5b1012-9952-e9ab-e1e3-c0bca8fb0f1b
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
   generation: 1
   labels:
@@ -197,6 +198,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: instance-db
     kyma.fn.crossplane.io/entry: instance-db
+    kyma.fn.crossplane.io/instance-id: fcb7ced6-f972-d2ca-fad2-0e2a13a8ac1f
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
   generation: 1
   labels:
@@ -242,6 +244,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: instance-hdi
     kyma.fn.crossplane.io/entry: instance-hdi
+    kyma.fn.crossplane.io/instance-id: 288c2184-70da-4b32-65a4-f9ba32b92dea
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
   generation: 1
   labels:

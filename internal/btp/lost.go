@@ -1,7 +1,6 @@
 package btp
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -28,18 +27,25 @@ func manage(e *plan.Entry, slot cluster.Slot, m cluster.Managed, r Request) clus
 	}
 	item := slot.Item()
 	own, other := recordsOf(e, item, r.Cluster.Target(r.Target))
+	m.Protected = e.Intent.Protection.Value || own != nil && own.Protected
 	switch {
 	case own != nil && e.XR.Allowed[own.ID]:
 		// The user has accepted the loss, so even an import may create.
 		m.IfAbsent = nil
 	case own != nil && binds(e, *own):
 		k := known{Record: *own, ref: InstanceKind.At(own.Target.Namespace, own.Target.Name)}
+		// A team may be able to edit the ledger in its namespace, and must not get another's instance by it.
+		k.vouches = !e.XR.Namespaced() || r.Cluster.Local()
 		m.IfAbsent, m.Recognize = k.gone(), k.recognize
 		if problem := k.lostIn(item); problem != nil {
 			return slot.Hold(problem)
 		}
 	case other != nil:
 		m.IfAbsent = mayStandFor(e, r.Target, *other)
+	}
+	if item != nil && item.Usurped {
+		// Its Object is let go first, so that a namesake is checked like any other resource.
+		return slot.Hold(reason.Problemf(reason.Provisioning, "checks whose %s is now", r.Target))
 	}
 	if m.IfAbsent == nil && item == nil && vanished(e, r.Target) {
 		e.Warn(MadeAnew(r.Target, "was deleted, and is created anew. Its data is gone, unless BTP still has the instance"))
@@ -60,7 +66,7 @@ func vanished(e *plan.Entry, target kube.Ref) bool {
 }
 
 // recordsOf returns the Record of the entry's instance. Other is that of an instance which
-// no other entry has, and which this one may mean under a guessed name or through another connection.
+// is lost or no other entry's, and which this one may mean under a guessed name or through another connection.
 func recordsOf(e *plan.Entry, item *inventory.Item, target lifecycle.Target) (own, other *lifecycle.Record) {
 	var id string
 	if item != nil && item.Manages {
@@ -73,11 +79,16 @@ func recordsOf(e *plan.Entry, item *inventory.Item, target lifecycle.Target) (ow
 			return &e.Records[i], nil
 		case samePlace && r.Target.Cluster == target.Cluster:
 			own = &e.Records[i]
-		case (r.Entry == "" || r.Entry == e.ID) && e.Intent.Aim.MayBeAt(r.Target) && !e.XR.Allowed[r.ID]:
+		case e.Intent.Aim.MayBeAt(r.Target) && !e.XR.Allowed[r.ID] && (r.Entry == "" || r.Entry == e.ID || !inSight(e, r)):
 			other = &e.Records[i]
 		}
 	}
 	return own, other
+}
+
+// inSight reports whether a composed resource shows that a recorded instance exists.
+func inSight(e *plan.Entry, r lifecycle.Record) bool {
+	return slices.ContainsFunc(e.Namesakes(r.Target), func(item *inventory.Item) bool { return item.Seen.ID == r.ID && !item.Lost })
 }
 
 // binds reports whether a Record holds in spite of what the entry says.
@@ -100,6 +111,8 @@ func acceptLoss(id string) string {
 type known struct {
 	lifecycle.Record
 	ref kube.Ref
+	// vouches is true if the Record is proof enough that the instance is the XR's.
+	vouches bool
 }
 
 func (k known) lost(format string, args ...any) *reason.Problem {
@@ -128,11 +141,11 @@ func (k known) lostIn(item *inventory.Item) *reason.Problem {
 func (k known) recognize(live *structpb.Struct) (bool, *reason.Problem) {
 	switch seen := inventory.SightingOf(live); {
 	case seen.ID != k.ID && (seen.ID != "" || seen.UID != k.Target.UID):
-		return false, k.lost("is gone, and another has its name (%s). Put the old one back in its place", cmp.Or(seen.ID, "it has no ID yet"))
+		return false, k.lost("is gone, and another has its name. Put the old one back in its place")
 	case kube.Deleting(live):
 		return false, k.lost("is being deleted, which can no longer be stopped. %s. It is not created anew: restore it", cluster.LastChance)
 	case goneFromBTP(live):
 		return false, k.lost("is gone from BTP. Have SAP restore it")
 	}
-	return true, nil
+	return k.vouches, nil
 }

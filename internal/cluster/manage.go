@@ -32,6 +32,9 @@ type Managed struct {
 	// IfTaken says what to do about one that is not adopted.
 	IfTaken string
 
+	// Protected is true if no earlier owner's Object may stay able to delete it.
+	Protected bool
+
 	// HasStatus is true for a resource that reports a Ready condition.
 	HasStatus bool
 	// Secret names a Secret beside the resource that must exist.
@@ -153,18 +156,22 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 		}
 	default:
 		if refusal = remoteVacancy(o, m, own); refusal == nil && m.HasStatus {
-			refusal = s.otherManagers(own, o)
+			refusal = s.earlierManagers(own, o)
 		}
 	}
 
 	deletes, guess := s.deletes(o.Live != nil)
-	out := Outcome{Composed: new(s.e.Declare(s.name, s.objectFor(c, m, own, o, refusal == nil, deletes))), Declared: true, Existing: o.Live}
+	manifest := s.objectFor(c, m, own, o, refusal == nil, deletes)
+	out := Outcome{Composed: new(s.e.Declare(s.name, manifest)), Declared: true, Existing: o.Live}
 	s.e.Reach(s.name, refusal == nil)
 	if refusal != nil {
-		out.Problem = cmp.Or(s.controlledByOther(out.Composed.Ref), refusal)
+		out.Problem = cmp.Or(s.inTheWay(out.Composed.Ref, manifest), refusal)
 		return out
 	}
 	out.Reading = s.progress(o, m)
+	if m.Protected {
+		out.Problem = cmp.Or(s.rivalManagers(own, o), out.Problem)
+	}
 	out.Problem = cmp.Or(guess, out.Problem)
 	return out
 }

@@ -11,13 +11,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
-	"github.com/functionkyma/function-kyma/internal/wire"
 )
-
-// managerLabels let other XRs find the Object through which an owner manages a target.
-func managerLabels(owner string, target kube.Ref) map[string]string {
-	return map[string]string{stored.LabelManages: stored.Digest(owner, target.Key())}
-}
 
 // ManagedBy returns the target of a resource that this function desired, if it
 // manages one.
@@ -25,31 +19,7 @@ func ManagedBy(desired *structpb.Struct) (kube.Ref, bool) {
 	if o := object.Parse(desired); o.Declared != nil {
 		desired = o.Declared
 	}
-	return kube.RefOf(desired), ownersOf(desired) != nil
-}
-
-// ownersOf lists the IDs in a resource's marks.
-func ownersOf(body *structpb.Struct) []string {
-	var ids []string
-	for key := range wire.Struct(body, "metadata", "annotations").GetFields() {
-		if id, ok := strings.CutPrefix(key, stored.OwnerMarkPrefix); ok {
-			ids = append(ids, id)
-		}
-	}
-	slices.Sort(ids)
-	return ids
-}
-
-func markOf(body *structpb.Struct, id string) (owner string, overruled []string) {
-	owner, ids, _ := strings.Cut(wire.String(body, "metadata", "annotations", stored.OwnerMarkPrefix+id), stored.AdoptedFrom)
-	return owner, strings.Fields(ids)
-}
-
-// overrules reports whether one mark was made by adopting from another. Where
-// two overrule each other, only an XR that still says adopt may manage.
-func overrules(body *structpb.Struct, id, other string) bool {
-	_, ids := markOf(body, id)
-	return slices.Contains(ids, other)
+	return kube.RefOf(desired), stored.OwnersOf(desired) != nil
 }
 
 // ownership is an XR's standing on one resource.
@@ -65,14 +35,14 @@ type ownership struct {
 // the marks in declared, the manifest that it last sent, count as its own too.
 func ownershipOf(xr inventory.XR, declared, live *structpb.Struct, adopt bool) ownership {
 	o := ownership{id: stored.Digest(xr.Owner), mark: xr.Owner}
-	own := append(ownersOf(declared), o.id)
+	own := append(stored.OwnersOf(declared), o.id)
 	var overruled []string
 	for _, id := range own {
-		_, sent := markOf(declared, id)
-		_, stored := markOf(live, id)
-		overruled = slices.Concat(overruled, sent, stored)
+		_, sent := stored.MarkOf(declared, id)
+		_, kept := stored.MarkOf(live, id)
+		overruled = slices.Concat(overruled, sent, kept)
 	}
-	for _, id := range ownersOf(live) {
+	for _, id := range stored.OwnersOf(live) {
 		switch {
 		case id == o.id:
 			o.marked = true
@@ -80,8 +50,8 @@ func ownershipOf(xr inventory.XR, declared, live *structpb.Struct, adopt bool) o
 			o.marked, overruled = true, append(overruled, id)
 		case adopt:
 			overruled = append(overruled, id)
-		case !slices.Contains(overruled, id) || overrules(live, id, o.id):
-			o.rival, _ = markOf(live, id)
+		case !slices.Contains(overruled, id) || stored.Overrules(live, id, o.id):
+			o.rival, _ = stored.MarkOf(live, id)
 			o.rival = " belongs to " + reason.Quote(o.rival)
 		}
 	}

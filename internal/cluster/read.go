@@ -167,7 +167,7 @@ func (c Cluster) Holders(e *plan.Entry, live *structpb.Struct) (holders []usage.
 		}
 		return holders
 	}
-	for _, owner := range ownersOf(live) {
+	for _, owner := range stored.OwnersOf(live) {
 		objects, _ := e.RequireAll(object.Kind(e.XR.Namespaced()), managerLabels(owner, target))
 		for _, body := range objects {
 			// One XR may have a resource of this name in several clusters.

@@ -5,7 +5,6 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
@@ -45,11 +44,15 @@ func (m Managed) refusal(existing *structpb.Struct, own ownership) *reason.Probl
 	return cmp.Or(own.taken(m), m.frozen(existing))
 }
 
-// controlledByOther is the Problem of an Object that another XR of the same identity
-// controls. Crossplane fails to apply ours, and does not say why.
-func (s Slot) controlledByOther(ref kube.Ref) *reason.Problem {
-	if f := s.e.LeftBehind(ref); f != nil && !f.Abandoned {
+// inTheWay is the Problem of an Object that has the name of ours, and that another XR of the
+// same identity controls or has left. Crossplane fails to apply ours, and does not say why.
+func (s Slot) inTheWay(ref kube.Ref, ours kube.Manifest) *reason.Problem {
+	switch f := s.e.LeftBehind(ref); {
+	case f == nil:
+	case !f.Abandoned:
 		return s.inOtherHands(ref, f)
+	case f.ManagesOther(ours):
+		return reason.Problemf(reason.Terminating, "%s is left from the deleted %s, and stands for %s. Once nothing uses that it goes, with its data unless it is orphaned or protected. To keep it, delete this, which waits for it, and apply this with the name, namespace and connection of before", ref, f.Controller.Kind, f.Target())
 	}
 	return nil
 }
@@ -60,7 +63,7 @@ func (s Slot) inOtherHands(ref kube.Ref, f *plan.Foreign) *reason.Problem {
 	case !f.Known:
 		return plan.Fetching(f.Controller)
 	case f.Claim.Name != "" && f.Claim == s.e.XR.Claim:
-		advice = "that is left from an earlier claim of this name. To get it back, delete this claim, which has made nothing of its own, and apply it with spec.resourceRef set to that"
+		advice = "that is left from an earlier claim of this name. To get it back, delete this claim, which has made nothing of its own, and have the platform team apply it with spec.resourceRef set to that"
 	}
 	return reason.Problemf(reason.AlreadyExists, "%s exists and is controlled by %s, so it is left alone: %s", ref, f.Controller.At("", f.Controller.Name), advice)
 }
@@ -76,42 +79,6 @@ func remoteVacancy(o object.Object, m Managed, own ownership) *reason.Problem {
 		return o.Failure()
 	}
 	return checking(m.Manifest.Ref())
-}
-
-// otherManagers deals with the Objects that manage the target under another name, and are
-// no longer the XR's. Each would delete the target in the end, even one that is made anew.
-func (s Slot) otherManagers(own ownership, ours object.Object) *reason.Problem {
-	kind := object.Kind(s.e.XR.Namespaced()).At(s.e.XR.Namespace, "")
-	objects, fetched := s.e.RequireAll(kind, managerLabels(own.id, ours.Target))
-	if !fetched {
-		return checking(ours.Target)
-	}
-	for _, body := range objects {
-		o, ref := object.Parse(body), kube.RefOf(body)
-		if !o.Manages() || !o.Deletes() {
-			continue
-		}
-		controller, _ := kube.Controller(body)
-		if uid := kube.UID(o.Live); uid != "" && uid == kube.UID(ours.Live) && s.e.WithKey(ref.Key()) == nil && s.letGo(body) {
-			return reason.Problemf(reason.Provisioning, "takes %s back from %s %s", ours.Target, controller.Kind, controller.Name)
-		}
-		if kube.Deleting(body) {
-			return reason.Problemf(reason.Terminating, "%s is created once %s has finished deleting one of that name through the ProviderConfig %s: if this lasts, see that Object's conditions, or %s", ours.Target, ref, o.Config.Name, s.e.Advise("use another name", "name"))
-		}
-	}
-	return nil
-}
-
-// letGo takes an Object back from a deleted XR, and makes it only observe. It reports
-// false if that is no such Object.
-func (s Slot) letGo(body *structpb.Struct) bool {
-	f := s.e.ForeignOf(body)
-	if f != nil && f.Abandoned {
-		m := inventory.ItemOf(body).LettingGo()
-		f.TakeBack(&m)
-		s.e.Declare(stored.Variant(s.name, m.Metadata.Name), m)
-	}
-	return f != nil && (f.Abandoned || !f.Known)
 }
 
 func checking(target kube.Ref) *reason.Problem {

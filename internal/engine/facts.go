@@ -81,8 +81,8 @@ func (v *evaluation) noteProtection(own v1beta1.Protection) {
 		protects = v.defaults.DeletionProtection
 		v.gaps.Inherit(path, &v.defaultGaps, v.options.Path.Child(name))
 	}
-	if protects != nil {
-		certainty, _ := v.certainty(name)
+	certainty, _ := v.certainty(name)
+	if v.e.Intent.ProtectionInDoubt = certainty != lifecycle.Sure && (protects == nil || !*protects); protects != nil {
 		v.e.Intent.Protection = lifecycle.Fact[bool]{Value: *protects, Certainty: certainty}
 	}
 }

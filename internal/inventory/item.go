@@ -64,6 +64,7 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		i.Manages, i.Armed, i.CanLetGo = o.Manages(), o.Manages() && o.Deletes(), true
 		// One that has only ever observed declares no more than a name.
 		i.Unreadable = wire.Get(o.Declared, "spec") == nil && o.Synced.Failed()
+		i.AdoptedAway = stored.AdoptedAway(o.Declared, o.Live)
 		i.Needs = []string{o.Config.Ref(i.Ref.Namespace).Key()}
 	} else {
 		i.TargetRef, i.Declared, i.Live = i.Ref, body, body
@@ -82,6 +83,8 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		i.InForce = wire.Get(body, "metadata", "finalizers") != nil || kube.ConditionOf(body, "Ready").True()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindInstance:
 		i.Seen, i.Undeletable = SightingOf(i.Live), !i.IsObject() && PreventsDeletion(body)
+		i.Usurped = safeguards.Pin != "" && i.Seen.UID != "" && i.Seen.UID != safeguards.Pin && i.Seen.ID != safeguards.ID
+		i.Lost = i.Usurped || safeguards.Pin != "" && i.Object.TargetIsAbsent()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindMapping:
 		i.readMapping()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindBinding && !i.Object.TargetIsAbsent():

@@ -34,10 +34,16 @@ type Dropped struct {
 	Body *structpb.Struct `json:"-"`
 }
 
-// LedgerRef is the kind and the namespace of the XR's ledger.
-func (x XR) LedgerRef() kube.Ref { return kube.ConfigMapRef(x.SecretNamespace(), "") }
+// LedgerRef is the kind and the namespace of the XR's ledger. A cluster-scoped XR cannot
+// count on any namespace, and Crossplane has this kind for cluster-scoped data.
+func (x XR) LedgerRef() kube.Ref {
+	if x.Namespaced() {
+		return kube.ConfigMapRef(x.Namespace, "")
+	}
+	return kube.Ref{APIVersion: "apiextensions.crossplane.io/v1beta1", Kind: "EnvironmentConfig"}
+}
 
-// Manifest returns the ConfigMap that holds the Ledger.
+// Manifest returns the resource that holds the Ledger.
 func (l Ledger) Manifest(xr XR) kube.Manifest {
 	text, _ := json.Marshal(l) // It has only text and booleans.
 	m := kube.NewManifest(xr.LedgerRef())
@@ -49,7 +55,7 @@ func (l Ledger) Manifest(xr XR) kube.Manifest {
 // stays protected if either the ledger or its own composed resource is lost.
 func (inv *Inventory) readLedger() {
 	var l Ledger
-	if item := inv.byName[stored.Ledger]; item != nil && item.Ref.At(item.Ref.Namespace, "") == inv.XR.LedgerRef() {
+	if item := inv.byName[stored.Ledger]; item != nil && item.Ref.GroupKind() == inv.XR.LedgerRef().GroupKind() {
 		// What cannot be read is written anew from the marks and the input.
 		_ = json.Unmarshal([]byte(wire.String(item.Body, "data", stored.KeyLedger)), &l)
 	}
@@ -59,7 +65,7 @@ func (inv *Inventory) readLedger() {
 			continue
 		}
 		if i := slices.IndexFunc(inv.Records, func(r lifecycle.Record) bool { return r.ID == item.Safeguards.ID }); i >= 0 {
-			inv.Records[i].Protected = true
+			inv.Records[i].Protected, inv.Records[i].Target.UID = true, cmp.Or(item.Safeguards.Pin, inv.Records[i].Target.UID)
 			continue
 		}
 		r := lifecycle.Record{ID: item.Safeguards.ID, Entry: item.Entry, Target: item.Target, Protected: true}

@@ -57,8 +57,8 @@ func withoutSafeguards(body *structpb.Struct) (*structpb.Struct, lifecycle.Safeg
 		}
 		body = wire.With(wire.With(body, nil, remoteMarkPath...), nil, remotePinPath...)
 	case ref.Kind == lifecycle.KindInstance:
-		s.ID = wire.String(body, markPath...)
-		s.Protected = s.ID != ""
+		mark := wire.String(body, markPath...)
+		s.ID, s.Protected = cmp.Or(mark, wire.String(body, idPath...)), mark != ""
 		if s.Disarmed = wire.String(body, disarmedPath...) == "true"; s.Disarmed {
 			body = wire.With(body, nil, preventPath...)
 		}
@@ -92,7 +92,6 @@ func WithSafeguards(desired *structpb.Struct, want lifecycle.Safeguards, observe
 		if disarms = want.Disarmed && object.Parse(desired).Deletes(); disarms {
 			desired = withDeletion(desired, false)
 		}
-		set(idPath, want.ID != "", want.ID, has.ID != "")
 		set(remoteMarkPath, want.Protected, want.ID, has.Protected)
 		set(remotePinPath, want.Pin != "", want.Pin, has.Pin != "")
 	} else {
@@ -103,6 +102,7 @@ func WithSafeguards(desired *structpb.Struct, want lifecycle.Safeguards, observe
 		// An instance that goes after Crossplane has observed it would come back with the apply.
 		set(pinPath, want.Pin != "" && observed.Seen.UID != "", observed.Seen.UID, false)
 	}
+	set(idPath, want.ID != "", want.ID, has.ID != "")
 	set(disarmedPath, disarms, "true", has.Disarmed)
 	return desired
 }

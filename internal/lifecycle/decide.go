@@ -28,8 +28,8 @@ type Input struct {
 	// annotation allow-deletion.
 	Records []Record
 	Allowed map[string]bool
-	// HasClaim is true if the XR has a claim that is not being deleted.
-	HasClaim bool
+	// GuardsClaim is true if the XR has a claim that can have a guard now.
+	GuardsClaim bool
 	// Terminating is true while a service that was dropped earlier may still exist.
 	Terminating bool
 }

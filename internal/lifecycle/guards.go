@@ -30,7 +30,7 @@ func (v *view) planGuards() {
 	if guarded {
 		v.guards = append(v.guards, Guard)
 	}
-	if guarded && v.HasClaim {
+	if guarded && v.GuardsClaim {
 		v.guards = append(v.guards, ClaimGuard)
 	}
 }

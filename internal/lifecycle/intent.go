@@ -140,6 +140,8 @@ type Intent struct {
 	Aim    Aim          `json:"aim,omitzero"`
 	// Protection is Unknown too if the entry leaves it out. What is stored then holds.
 	Protection Fact[bool] `json:"protection,omitzero"`
+	// ProtectionInDoubt is true if only a missing value keeps the entry from asking for it.
+	ProtectionInDoubt bool `json:"protectionInDoubt,omitempty"`
 	// Imports is true if the entry adopts its instance.
 	Imports bool `json:"imports,omitempty"`
 	// Seen is the instance that the entry has declared its slot to manage.
@@ -173,7 +175,8 @@ func (i *Intent) off() bool { return i.On == Surely(false) }
 
 // keepsNothing reports whether the entry surely means no target that is to stay.
 func (i *Intent) keepsNothing() bool {
-	return i.Aim.Kind == "" || i.off() && i.Policy == Surely(MayDelete)
+	mayProtect := i.ProtectionInDoubt || i.Protection.is(true) && i.Aim.NameInDoubt()
+	return i.Aim.Kind == "" || i.off() && i.Policy == Surely(MayDelete) && !mayProtect
 }
 
 // guessesTarget reports whether the entry may mean another target than it seems to.

@@ -44,7 +44,7 @@ const (
 	Usage
 	// Terms are those of a ClassClaim.
 	Terms
-	// Ledger is the ConfigMap with the XR's Records, and with what it is deleting.
+	// Ledger has the XR's Records, and what it is deleting.
 	Ledger
 	// Guard and ClaimGuard are the Usages that refuse the delete of the XR and of its claim.
 	Guard
@@ -86,9 +86,15 @@ type Item struct {
 	// Deleting is true if someone else has deleted the resource, and it is not gone yet.
 	Deleting bool
 
+	// AdoptedAway is true for an Object whose target another XR has adopted.
+	AdoptedAway bool
+
 	// Seen and Safeguards are set for an instance.
 	Seen       Sighting
 	Safeguards Safeguards
+	// Lost is true for a pinned Object whose instance is gone. It is Usurped too if what
+	// it has Seen is a namesake.
+	Lost, Usurped bool
 	// Undeletable is true for an instance in this cluster whose delete the operator
 	// refuses, because the user has told it to.
 	Undeletable bool

@@ -120,14 +120,27 @@ func (v *view) holders() []*holder {
 		all, declared[i.Slot] = append(all, h), true
 	}
 	for _, item := range v.Items {
-		if item.Target.Kind != KindInstance || !item.Manages || item.Entry == "" || declared[item.Name] {
+		if item.Target.Kind != KindInstance || !item.Manages || declared[item.Name] || item.Entry == "" && !v.leftByOtherStep(item) {
 			continue
 		}
 		h := &holder{name: item.Name, target: item.Target, seen: item.Seen, item: item}
 		v.candidate(item).hear(h)
 		all = append(all, h)
 	}
+	for _, h := range all {
+		if h.item != nil && h.item.Usurped {
+			h.seen = Sighting{}
+		}
+	}
 	return all
+}
+
+// leftByOtherStep reports whether a hand-written resource has a protected instance, and
+// no earlier step desires it. That step has taken it from us, Safeguards and all.
+func (v *view) leftByOtherStep(item *Item) bool {
+	return !v.Earlier[item.Name] && slices.ContainsFunc(v.Records, func(r Record) bool {
+		return r.Protected && (r.ID == item.Seen.ID || r.Target.UID == item.Target.UID && item.Target.UID != "")
+	})
 }
 
 // hear notes what the entries say of an instance that none of them declares. Like a
@@ -167,7 +180,7 @@ func (h *holder) stored() Safeguards {
 // recordAmong finds the holder's Record among those of its kind, namespace and name.
 func (h *holder) recordAmong(records []*Record) *Record {
 	for _, fits := range []func(*Record) bool{
-		func(r *Record) bool { return r.ID == h.stored().ID || r.ID == h.seen.ID },
+		func(r *Record) bool { return r.ID != "" && (r.ID == h.stored().ID || r.ID == h.seen.ID) },
 		func(r *Record) bool { return r.Target.Cluster == h.target.Cluster },
 	} {
 		if i := slices.IndexFunc(records, fits); i >= 0 {
@@ -180,9 +193,9 @@ func (h *holder) recordAmong(records []*Record) *Record {
 // replaces reports whether the instance that was seen is another than the one with that ID.
 func (s Sighting) replaces(id string) bool { return s.ID != "" && s.ID != id }
 
-// lost reports whether the instance that the holder stood for is gone or going.
+// lost reports whether the instance that the holder stood for is gone, or goes with its Object.
 func (h *holder) lost() bool {
-	return h.stored().ID != "" && (h.seen.replaces(h.stored().ID) || h.item.Deleting && h.item.Armed && !h.stored().Disarmed)
+	return h.stored().ID != "" && (h.seen.replaces(h.stored().ID) || h.item.CanLetGo && h.item.Deleting && h.item.Armed && !h.stored().Disarmed)
 }
 
 // update returns the Record of a holder's instance, or nil if it has no ID yet. That is
@@ -200,7 +213,7 @@ func (v *view) update(r *Record, h *holder, shared bool) *Record {
 	}
 	if r == nil {
 		r = &Record{Target: h.target}
-		if h.seen.Provisioned {
+		if h.seen.Provisioned || h.seen.ProtectedAs == h.seen.ID {
 			r.ID = h.seen.ID
 		}
 	}
@@ -222,7 +235,7 @@ func (v *view) binding(r *Record) bool { return (r.Protected || r.Imported) && !
 func (v *view) safeguards(r *Record, h *holder) Safeguards {
 	if v.binding(r) {
 		// An Object must not delete a namesake, and its pin would keep it from going at all.
-		namesake := h.seen.UID != "" && h.seen.UID != r.Target.UID
+		namesake := h.item != nil && h.item.Usurped
 		return Safeguards{ID: r.ID, Pin: r.Target.UID, Protected: r.Protected, Disarmed: r.Protected || namesake}
 	}
 	switch leaving := h.item != nil && h.item.Deleting; {

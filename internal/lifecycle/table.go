@@ -1,6 +1,9 @@
 package lifecycle
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Row names a row of the table.
 type Row string
@@ -10,6 +13,7 @@ const (
 	NotOurs         Row = "NotOurs"
 	Declared        Row = "Declared"
 	HandedOver      Row = "HandedOver"
+	NoLongerOurs    Row = "NoLongerOurs"
 	Spared          Row = "Spared"
 	LocalOrphan     Row = "LocalOrphan"
 	ClaimTerms      Row = "ClaimTerms"
@@ -53,6 +57,7 @@ var resourceRows = []row{
 
 	// These make a resource safer to drop, so they need no certainty and wait for nothing.
 	{HandedOver, LetGo, (*candidate).handedOver},
+	{NoLongerOurs, LetGo, (*candidate).noLongerOurs},
 	{Spared, Disarm, (*candidate).spared},
 
 	// Crossplane deletes what is dropped whatever its other owners, so an orphan in
@@ -65,7 +70,7 @@ var resourceRows = []row{
 	{PerhapsMeant, Keep, (*candidate).perhapsMeant},
 	{OtherStepHasIt, Keep, (*candidate).otherStepHasIt},
 
-	{Protected, Keep, func(c *candidate) bool { return c.protection.Safeguards[c.item.Name].Protected }},
+	{Protected, Keep, (*candidate).protected},
 	// Crossplane deletes what is dropped as it is, so the Safeguards come off a round before.
 	{Lifted, Keep, (*candidate).lifted},
 
@@ -93,7 +98,7 @@ func (c *candidate) notOurs() bool {
 	switch {
 	case c.Earlier[c.item.Name]:
 		return true
-	case c.item.Entry != "" || c.Declared[c.item.Name]:
+	case c.item.Entry != "" || c.Declared[c.item.Name] || c.protection.Safeguards[c.item.Name].Protected:
 		return false
 	}
 	return c.item.Role != Service || c.owners == nil && (!c.item.Manages || c.meantBy(anyIntent) == nil)
@@ -109,6 +114,12 @@ func (c *candidate) handedOver() bool {
 		return c.assignTo(by)
 	}
 	return c.assignTo(c.successor()) || c.Complete && c.foreignHas(func(ours, theirs string) bool { return ours != "" && ours == theirs })
+}
+
+// noLongerOurs is true of an Object that would act on what is not the XR's: another XR has
+// adopted its target, or its pin is to come off while its instance is gone.
+func (c *candidate) noLongerOurs() bool {
+	return c.item.Manages && c.item.Entry != "" && (c.item.AdoptedAway || c.item.Lost && c.protection.Safeguards[c.item.Name].Pin == "")
 }
 
 // spared is true of an armed resource that must outlive its entry.
@@ -129,10 +140,10 @@ func (c *candidate) unfinished() bool {
 }
 
 // notSure is true if the resource would go only because of a fact of its entry
-// that is not Sure: its when, its policy, or which clusters it selects.
+// that is not Sure: its when, its policy, its protection, or which clusters it selects.
 func (c *candidate) notSure() bool {
 	for _, owner := range c.owners {
-		if owner.On.Certainty != Sure && !owner.On.is(true) || c.item.Role == Service && c.item.Armed && owner.Policy.Certainty != Sure {
+		if owner.On.Certainty != Sure && !owner.On.is(true) || c.item.Role == Service && c.item.Armed && (owner.Policy.Certainty != Sure || owner.ProtectionInDoubt) {
 			return c.because(owner)
 		}
 	}
@@ -163,9 +174,18 @@ func (c *candidate) otherStepHasIt() bool {
 	return c.item.Armed && c.foreignHas(func(ours, theirs string) bool { return ours == "" || theirs == "" || ours == theirs })
 }
 
+// protected makes an instance ours again that another step has had meanwhile.
+func (c *candidate) protected() bool {
+	if !c.protection.Safeguards[c.item.Name].Protected {
+		return false
+	}
+	c.Entry = cmp.Or(c.Entry, c.item.Name)
+	return true
+}
+
 func (c *candidate) lifted() bool {
-	was := c.item.Safeguards
-	return was.Protected || was.Disarmed && !c.protection.Safeguards[c.item.Name].Disarmed
+	was, next := c.item.Safeguards, c.protection.Safeguards[c.item.Name]
+	return was.Protected && !next.Protected || was.Disarmed && !next.Disarmed
 }
 
 func (c *candidate) usedOrphan() bool {

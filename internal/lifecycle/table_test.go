@@ -94,6 +94,14 @@ func casesThatLeaveOrChange() map[string]rowCase {
 			"Nor may ours and one of another step.",
 			having(instance("db"), instance("database", handWritten, func(i *Item) { i.Target = inShop("db") })), Decision{Row: HandedOver, Action: LetGo},
 		},
+		"Adopted": {
+			"What another XR has adopted is not ours to delete.",
+			having(instance("db", func(i *Item) { i.AdoptedAway = true })), Decision{Row: NoLongerOurs, Action: LetGo},
+		},
+		"LostAndLifted": {
+			"Without its pin, the Object would create an instance, or delete a namesake.",
+			having(instance("db", safeguarded, func(i *Item) { i.Lost = true })), Decision{Row: NoLongerOurs, Action: LetGo},
+		},
 		"ArrivesWithWhen": {
 			"Orphan counts even if the same edit turns the entry off.",
 			having(instance("db")).meaning(entry("db", off, policy(Orphans))), Decision{Row: Spared, Action: Disarm},
@@ -153,6 +161,10 @@ func casesInDoubt() map[string]rowCase {
 			"A policy that is Delete only by a guess may be Orphan.",
 			having(instance("db")).meaning(entry("db", off, guessedPolicy)), Decision{Row: NotSure, Action: Keep},
 		},
+		"Protection": {
+			"A protection that is off only by a guess may be on.",
+			having(instance("db")).meaning(entry("db", off, func(i *Intent) { i.ProtectionInDoubt = true })), Decision{Row: NotSure, Action: Keep},
+		},
 		"Selector": {
 			"The copy in a cluster stays while it is a guess that the delivery no longer selects that.",
 			having(instance("db", as(Copy, "Secret"), ofEntry("app edge"))).meaning(entry("app", guessedName)), Decision{Row: NotSure, Action: Keep},
@@ -192,10 +204,11 @@ func casesOfProtection() map[string]rowCase {
 	stating := func(f Fact[bool]) change[Intent] { return func(i *Intent) { i.Protection = f } }
 	kept, lifted := Decision{Row: Protected, Action: Keep}, Decision{Row: Lifted, Action: Keep}
 	return map[string]rowCase{
-		"EntryRemoved": {"Protection outlives the entry.", protected, kept},
-		"LeftOut":      {"An entry that leaves the field out keeps what is stored.", protected.meaning(entry("db", off)), kept},
-		"GuessedFalse": {"A guess takes nothing away.", protected.meaning(entry("db", off, stating(Fact[bool]{false, Guessed}))), kept},
-		"OfAnother":    {"An entry lifts only the protection of what it names.", protected.meaning(entry("logs", stating(Surely(false)))), kept},
+		"EntryRemoved":    {"Protection outlives the entry.", protected, kept},
+		"LeftOut":         {"An entry that leaves the field out keeps what is stored.", protected.meaning(entry("db", off)), kept},
+		"LeftByATemplate": {"Protection outlasts a step that took the resource over.", having(instance("db", provisioned, handWritten)).recording(protectedRecord("db")), kept},
+		"GuessedFalse":    {"A guess takes nothing away.", protected.meaning(entry("db", off, stating(Fact[bool]{false, Guessed}))), kept},
+		"OfAnother":       {"An entry lifts only the protection of what it names.", protected.meaning(entry("logs", stating(Surely(false)))), kept},
 		"ArrivesWithWhen": {
 			"Protection counts even if the same edit turns the entry off.",
 			having(instance("db", provisioned)).meaning(entry("db", off, stating(Surely(true)))), kept,

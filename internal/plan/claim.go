@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"cmp"
+
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // A claimState is what is known of a guarded XR's claim.
@@ -10,7 +13,7 @@ type claimState int
 
 const (
 	claimUnknown claimState = iota
-	claimStays
+	claimGuarded
 	claimDeleted
 )
 
@@ -19,11 +22,18 @@ func (p *Plan) findClaim() {
 	if p.XR.Claim.Name == "" || p.Observed(stored.Guard) == nil && p.Observed(stored.ClaimGuard) == nil {
 		return
 	}
-	switch body, fetched := p.Require(p.XR.Claim); {
-	case fetched && (body == nil || kube.Deleting(body)):
+	body, fetched := p.Require(p.XR.Claim)
+	// A new claim of that name has an XR of its own.
+	another := cmp.Or(wire.String(body, "spec", "resourceRef", "name"), p.XR.Name) != p.XR.Name
+	switch {
+	case fetched && (body == nil || kube.Deleting(body) || another):
 		p.claim = claimDeleted
-	case fetched || p.Observed(stored.ClaimGuard) != nil:
-		p.claim = claimStays
+	case p.Observed(stored.ClaimGuard) != nil:
+		p.claim = claimGuarded
+	// Crossplane copies a claim's in-use label to its XR, and takes it away again with the claim's
+	// guard, unless the XR's own guard has set it first.
+	case fetched && kube.ConditionOf(p.Observed(stored.Guard).Body, "Ready").True():
+		p.claim = claimGuarded
 	}
 }
 

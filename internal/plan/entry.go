@@ -195,7 +195,7 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 // has as a composed resource of an entry. Observed is nil if it does not exist yet.
 func (p *Plan) AsComposed(name, entry string, m kube.Manifest, observed *inventory.Item) kube.Manifest {
 	m.Metadata.Annotations = maps.Clone(m.Metadata.Annotations)
-	m.Annotate(stored.AnnotationEntry, entry)
+	stored.SetEntry(&m, entry)
 	if observed != nil && p.HasEntry(entry) && p.byID[entry].Intent.On.Value {
 		p.answerGuesses(&m, observed)
 	}
@@ -212,7 +212,7 @@ func (p *Plan) AsComposed(name, entry string, m kube.Manifest, observed *invento
 		m.Metadata.Namespace = p.XR.Namespace
 	}
 	// Only an XR of the same identity can have had a generated name.
-	if f := p.LeftBehind(m.Ref()); f != nil && f.Abandoned && m.Metadata.Name == p.XR.ChildName(name) {
+	if f := p.LeftBehind(m.Ref()); f != nil && f.Abandoned && m.Metadata.Name == p.XR.ChildName(name) && !f.ManagesOther(m) {
 		f.TakeBack(&m)
 	}
 	return m

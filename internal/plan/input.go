@@ -80,7 +80,7 @@ func (p *Plan) input() lifecycle.Input {
 	in := lifecycle.Input{
 		Items: make([]*lifecycle.Item, len(p.Items)), Complete: p.complete(), Uses: p.uses,
 		Declared: make(map[string]bool, len(p.declared)), Earlier: make(map[string]bool, len(p.earlier)), Orphans: map[string]bool{},
-		Records: p.Records, Allowed: p.XR.Allowed, HasClaim: p.claim == claimStays, Terminating: p.Dropped != nil,
+		Records: p.Records, Allowed: p.XR.Allowed, GuardsClaim: p.claim == claimGuarded, Terminating: p.Dropped != nil,
 	}
 	for i, item := range p.Items {
 		in.Items[i] = &item.Item

@@ -6,6 +6,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
@@ -52,6 +53,16 @@ func (f *Foreign) TakeBack(m *kube.Manifest) {
 		m.Metadata.OwnerReferences = append(slices.Clip(m.Metadata.OwnerReferences), owner)
 	}
 	usage.WithdrawDeletion(m, f.body)
+}
+
+// Target returns what the resource manages, if it is an Object.
+func (f *Foreign) Target() kube.Ref { return object.Parse(f.body).Target }
+
+// ManagesOther reports whether the resource is an Object that manages a target, and the
+// manifest would aim it elsewhere. That target would be left behind without a word.
+func (f *Foreign) ManagesOther(m kube.Manifest) bool {
+	old, next := object.Parse(f.body), object.Parse(wire.Encode(m))
+	return object.Is(m.Ref()) && old.Manages() && !old.AimsAt(next.Config, next.Target)
 }
 
 // findLeftBehind looks up what Crossplane has failed to apply. It does so before any entry

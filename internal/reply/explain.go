@@ -27,6 +27,8 @@ func (r *rendering) waitsFor(item *inventory.Item, d lifecycle.Decision) *reason
 	switch d.Row {
 	case lifecycle.HandedOver:
 		return retiring("is being handed over to %s", cmp.Or(d.About, &lifecycle.Intent{Subject: "another step"}).Subject)
+	case lifecycle.NoLongerOurs:
+		return retiring("is no longer this composite resource's, and is let go")
 	case lifecycle.Spared, lifecycle.UsedOrphan:
 		return retiring("is being orphaned")
 	case lifecycle.PerhapsMeant:

@@ -92,7 +92,7 @@ func (r *rendering) guardsInForce() bool {
 		o := r.plan.Observed(name)
 		return o != nil && kube.ConditionOf(o.Body, "Ready").True()
 	}
-	return inForce(stored.Guard) && (r.plan.XR.Claim.Name == "" || inForce(stored.ClaimGuard))
+	return inForce(stored.Guard) && (r.plan.XR.Claim.Name == "" || r.plan.ClaimDeleted() || inForce(stored.ClaimGuard))
 }
 
 // withoutClaim is for an XR that has outlived its claim, as when the claim's namespace is deleted.
@@ -115,7 +115,7 @@ func refusal(protected []lifecycle.Record) string {
 	if protected == nil {
 		return "Deletion protection is being lifted. Try again in a moment"
 	}
-	return fmt.Sprintf("Deletion protection holds %s. To delete this, and with it that data unless its deletionPolicy is Orphan, first set deletionProtection to false, or annotate this with %s", describe(protected...), allowance(protected...))
+	return fmt.Sprintf("Deletion protection holds %s. To delete this, and with it that data unless its deletionPolicy is Orphan, first annotate it with %s", describe(protected...), allowance(protected...))
 }
 
 func describe(records ...lifecycle.Record) string {

@@ -35,8 +35,11 @@ const (
 	// AnnotationDisarmed is "true" on a resource that would be armed but for this function's
 	// safeguards, so that it can be armed again when its entry is gone.
 	AnnotationDisarmed = Prefix + "disarmed"
-	// AnnotationInstanceID is on an Object: the ID of the instance that it stands for.
+	// AnnotationInstanceID is on a composed resource: the ID of the instance that it stands for.
 	AnnotationInstanceID = Prefix + "instance-id"
+	// annotationProtection stands for the entry on the ledger and the guards. After a rollback,
+	// format version 1 would fail on a Usage that has an entry and no user.
+	annotationProtection = Prefix + "protection"
 	// AnnotationAllowDeletion is the user's, on an XR or a claim. It lists the IDs of
 	// the instances that may be deleted, or made anew if they are lost.
 	AnnotationAllowDeletion = Prefix + "allow-deletion"
@@ -112,7 +115,22 @@ func WholeOf(id string) string {
 
 // EntryOf returns the ID of the entry that has a resource, or "" if this function
 // did not compose it.
-func EntryOf(body *structpb.Struct) string { return kube.Annotation(body, AnnotationEntry) }
+func EntryOf(body *structpb.Struct) string {
+	entry := kube.Annotation(body, AnnotationEntry)
+	if entry == "" && kube.Annotation(body, annotationProtection) != "" {
+		return ProtectionEntry
+	}
+	return entry
+}
+
+// SetEntry sets what EntryOf reads.
+func SetEntry(m *kube.Manifest, entry string) {
+	if entry == ProtectionEntry {
+		m.Annotate(annotationProtection, "true")
+	} else {
+		m.Annotate(AnnotationEntry, entry)
+	}
+}
 
 // Anchor returns the owner reference that makes a resource in Crossplane's own
 // cluster an orphan. Crossplane makes the XR its first owner, and the garbage

@@ -72,3 +72,11 @@ func TestOperatorsRefusalIsReported(t *testing.T) {
 		})
 	})
 }
+
+// The Object that is being deleted has the name of the earlier key.
+func TestEntryIsRestoredAfterAKeyChange(t *testing.T) {
+	const fields = "{name: db, annotations: {services.cloud.sap.com/preventDeletion: 'true'}, " + hanaPlan + "}"
+	l := grown(t, viaKyma+"instances: {db: "+fields+"}").becomes(viaKyma + "instances: {main: " + fields + "}").ready()
+	l.becomes(viaKyma).reports("DeletionFailed", "To keep it, restore its entry")
+	l.becomes(viaKyma + "instances: {main: " + fields + "}").ready().saw().composes("instance-main")
+}

@@ -136,3 +136,50 @@ func TestImportedClaimIsNotMadeAnew(t *testing.T) {
 	l.reports("InstanceLost", id).isUnready().saw()
 	l.allows(id).ready().saw("create ServiceInstance shop/hana")
 }
+
+func TestLostInstanceBehindANewConnection(t *testing.T) {
+	for name, via := range map[string]string{"Local": viaNothing, "Remote": viaOther} {
+		t.Run(name, func(t *testing.T) {
+			l := grown(t, viaKyma+protectedDB)
+			delete(l.Kyma.Objects, shopDB)
+			l.reports("InstanceLost").becomes(via+"instances: {main: {name: db, "+hanaPlan+"}}").reports("InstanceLost", "another connection").saw()
+		})
+	}
+}
+
+// The annotation names the lost instance, and says nothing of what has its name now.
+func TestAcceptedLossLeavesANamesakeAlone(t *testing.T) {
+	eachScope(t, func(l life, via string, c *sim.Cluster) {
+		id := l.protecting(c, via+protectedDB)
+		delete(c.Objects, shopDB)
+		c.Install(handMadeDB(l.t))
+		l.reports("InstanceLost").allows(id).reports("AlreadyExists").warned()
+		l.allows("").becomes(via).ready().saw("create " + shopDB)
+	})
+	t.Run("WithoutAnEntry", func(t *testing.T) {
+		l := begin(t, app("shop"))
+		id := l.protecting(l.Kyma, viaKyma+protectedDB)
+		delete(l.Kyma.Objects, shopDB)
+		l.beside("other", viaKyma+protectedDB).ready()
+		l.becomes(viaKyma).reports("DeletionProtected").allows(id).ready().saw("create " + shopDB)
+	})
+}
+
+func TestLostLeftoverIsNotMadeOnlyToBeDeleted(t *testing.T) {
+	l := begin(t, app("shop"))
+	id := l.protecting(l.Kyma, viaKyma+protectedDB)
+	delete(l.Kyma.Objects, shopDB)
+	l.reports("InstanceLost").becomes(viaKyma).allows(id).ready().saw().warned().composes()
+}
+
+// A team may edit the ConfigMaps of its namespace.
+func TestEditedLedgerAdoptsNothing(t *testing.T) {
+	l := begin(t, inNamespace(app("shop"), "team-a"))
+	theirs := l.Kyma.Install(handMadeDB(t))
+	l.becomes(viaKyma + "deletionProtection: true\ninstances: {own: {" + anOffering + "}, db: {" + hanaPlan + "}}").reports("AlreadyExists")
+	ledger := l.xr.Composed()["kyma-ledger"]
+	ownID := l.Kyma.Objects["ServiceInstance shop/own"].Text("status.instanceID")
+	forge := strings.NewReplacer(ownID, theirs.Text("status.instanceID"), `"own"`, `"db"`, "instance-own", "instance-db")
+	ledger.Set("data[ledger.json]", forge.Replace(ledger.Text("data[ledger.json]")))
+	l.reports("AlreadyExists")
+}

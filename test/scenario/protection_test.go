@@ -247,3 +247,62 @@ func TestProtectionOutlastsObserveOnly(t *testing.T) {
 		l.becomes(via+justDB, via).ready().becomes(via).reports("DeletionProtected", id).saw()
 	})
 }
+
+func TestProtectionOutlastsWrap(t *testing.T) {
+	l := begin(t, app("shop"))
+	instance := handMadeDB(t)
+	instance.Set("metadata.annotations[kyma.fn.crossplane.io/deletion-protection]", "true")
+	template, plain := sim.Desire(map[string]sim.Object{"database": instance}), services(t, viaNothing)
+	l.xr.Steps = []sim.Step{template, services(t, viaNothing+"wrap: true")}
+	l.ready().xr.Steps = []sim.Step{template, plain}
+	l.reports("DeletionProtected").xr.Steps = []sim.Step{plain}
+	l.reports("DeletionProtected").saw("create " + shopDB)
+	l.allows(l.Plane.Objects[shopDB].Text("status.instanceID")).ready().saw("delete " + shopDB)
+}
+
+func TestProtectionIsInheritedFromAnUnreadyInstance(t *testing.T) {
+	l := grown(t, viaKyma+protectedDB)
+	l.Forget(l.xr)
+	db := l.Kyma.Objects[shopDB]
+	status := db.Copy().Get("status")
+	sim.LoseInBTP(db)
+	l.xr = l.Add(app("shop"))
+	l.becomes(viaKyma + justDB).reports("InstanceLost")
+	db.Set("status", status)
+	l.ready().becomes(viaKyma).reports("DeletionProtected").saw()
+}
+
+func TestProtectionBesideANamesakeWithoutAnID(t *testing.T) {
+	l := grown(t, viaNothing+justDB)
+	l.Rejections[shopDB] = "no quota"
+	const remote = "a: {name: db, cluster: {providerConfigRef: {name: kyma}}, " + hanaPlan + "}"
+	l.becomes(viaNothing + "instances: {" + remote + ", db: {deletionProtection: true, " + hanaPlan + "}}").reports("ProvisioningFailed")
+	l.becomes(viaNothing + "instances: {" + remote + "}").reports("DeletionProtected").saw()
+}
+
+func TestProtectionNeedsNoNamespace(t *testing.T) {
+	l := begin(t, app("shop"))
+	l.Plane.NoNamespace = "crossplane-system"
+	id := l.protecting(l.Kyma, viaKyma+protectedDB)
+	l.becomes(viaKyma).allows(id).ready().saw("delete " + shopDB)
+}
+
+func TestProtectedClassClaim(t *testing.T) {
+	w := sim.New()
+	editClass(t, addClass(t, w, stackClass), "provisioner.services.deletionProtection", "true")
+	l := life{World: w, t: t, xr: teamClaim(t, w, "ClassClaim", "db", "classRef: {name: class}")}.ready()
+	claim := w.Plane.Objects["ClassClaim team-a/db"]
+	_, ids, advised := strings.Cut(refusal(w, claim), "allow-deletion=")
+	if !advised || refusal(l.allows(ids).ready().World, claim) != "" {
+		t.Errorf("the advice of the refusal does not lift it: %q", refusal(w, claim))
+	}
+}
+
+// The edit that turns the entry off may be the one that protects it, under any key.
+func TestMissingValueMayBeAProtection(t *testing.T) {
+	const off = "{name: db, when: false, deletionProtection: '${{ environment.?protect.orValue(false) }}', " + hanaPlan + "}"
+	for _, key := range []string{"db", "main"} {
+		l := grown(t, viaKyma+justDB).becomes(viaKyma + "instances: {" + key + ": " + off + "}").settled().saw()
+		l.given("{protect: true}").reports("DeletionProtected").saw()
+	}
+}

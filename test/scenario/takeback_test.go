@@ -85,3 +85,70 @@ func TestAdviceToAClaimNeedsNoImmutableEdit(t *testing.T) {
 	moved.xr.Object.Set("spec.kymaClusterRef.name", "production")
 	moved.reports("ImmutableFieldChanged", "set deletionPolicy to Orphan")
 }
+
+// claimsInShop returns a way to make claims for the namespace shop of a registered cluster.
+func claimsInShop(t *testing.T) func(kind, name, forProvider string) life {
+	w, _ := production(t, "shop")
+	return func(kind, name, forProvider string) life {
+		return life{World: w, t: t, xr: teamClaim(t, w, kind, name, "kymaClusterRef: {name: production}, forProvider: {namespace: shop, "+forProvider+"}")}
+	}
+}
+
+// A claim is renamed in Git: the old one is pruned, and the new one imports the instance.
+func TestRenamedClaimTakesTheInstance(t *testing.T) {
+	claim := claimsInShop(t)
+	old := claim("KymaServiceInstance", "db", hanaPlan).ready()
+	binding := claim("KymaServiceBinding", "app", "serviceInstanceName: db").ready()
+	old.deleted().Record = nil
+	renamed := claim("KymaServiceInstance", "database", hanaPlan)
+	renamed.xr.Object.Set("metadata.annotations[crossplane.io/external-name]", "db")
+	renamed.settled()
+	binding.deleted()
+	renamed.ready().saw("delete ServiceBinding shop/app")
+}
+
+func TestClaimTakesBackNoOtherInstance(t *testing.T) {
+	claim := claimsInShop(t)
+	old := claim("KymaServiceInstance", "db", hanaPlan).ready()
+	claim("KymaServiceBinding", "app", "serviceInstanceName: db").ready()
+	old.deleted().Record = nil
+	claim("KymaServiceInstance", "db", "name: typo, "+hanaPlan).reports("Terminating", shopDB, "with its data", "To keep it").deleted()
+	claim("KymaServiceInstance", "db", hanaPlan).ready().saw()
+}
+
+// After the namespace was deleted, GitOps applies it and the claim again.
+func TestEarlierXRDoesNotGuardANewClaim(t *testing.T) {
+	earlier := claimsInShop(t)("KymaServiceInstance", "db", hanaPlan)
+	earlier.xr.Object.Set("spec.deletionProtection", true)
+	claim := earlier.ready().Plane.Objects["KymaServiceInstance team-a/db"]
+	claim.Set("spec.resourceRef.name", "db-later")
+	if got := refusal(earlier.reports("DeletionProtected", "the claim is deleted").World, claim); got != "" {
+		t.Errorf("the new claim cannot be deleted: %s", got)
+	}
+}
+
+// An instance moves to another XR, while the old one still waits to delete it.
+func TestLeftoverSparesWhatAnotherXRHasAdopted(t *testing.T) {
+	t.Run("WaitingForItsBinding", func(t *testing.T) {
+		l := grown(t, viaKyma+justDB+"bindings: {app: {instance: db}}")
+		l.Stalled["ServiceBinding shop/app"] = true
+		l.becomes(viaKyma).settled()
+		other := l.beside("other", viaKyma+dbWith("adopt: true")).ready()
+		clear(l.Stalled)
+		other.ready().saw("delete ServiceBinding shop/app")
+	})
+	t.Run("Protected", func(t *testing.T) {
+		l := begin(t, app("shop"))
+		id := l.protecting(l.Kyma, viaKyma+protectedDB)
+		l.becomes(viaKyma).reports("DeletionProtected").beside("other", viaKyma+dbWith("adopt: true")).ready()
+		l.allows(id).ready().saw().composes()
+	})
+}
+
+func TestAdoptedInstanceIsProtectedOnceItsOwnerLetsGo(t *testing.T) {
+	l := grown(t, viaKyma+dbWith("adopt: true"))
+	other := l.beside("other", viaKyma+dbWith("adopt: true, deletionProtection: true")).reports("AlreadyExists", "can still delete it", "remove adopt").isUnready()
+	l.becomes(viaKyma + justDB).reports("AlreadyExists")
+	other.ready()
+	l.deleted().saw()
+}

@@ -1,0 +1,103 @@
+package cluster
+
+import (
+	"slices"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/object"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+)
+
+// managerLabels let other XRs find the Object through which an owner manages a target.
+func managerLabels(owner string, target kube.Ref) map[string]string {
+	return map[string]string{stored.LabelManages: stored.Digest(owner, target.Key())}
+}
+
+// A manager is an Object that is not the XR's, and that would delete a target in the end.
+type manager struct {
+	object.Object
+	ref  kube.Ref
+	body *structpb.Struct
+	// same is true if it has seen the very resource that ours has.
+	same bool
+}
+
+// managersOf lists those of the owners' Objects that have the name of ours' target.
+func (s Slot) managersOf(ours object.Object, owners []string) (all []manager, fetched bool) {
+	kind := object.Kind(s.e.XR.Namespaced()).At(s.e.XR.Namespace, "")
+	fetched = true
+	for _, id := range owners {
+		bodies, answered := s.e.RequireAll(kind, managerLabels(id, ours.Target))
+		fetched = fetched && answered
+		for _, body := range bodies {
+			m := manager{Object: object.Parse(body), ref: kube.RefOf(body), body: body}
+			m.same = kube.UID(m.Live) != "" && kube.UID(m.Live) == kube.UID(ours.Live)
+			if m.Manages() && m.Deletes() && (s.e.WithKey(m.ref.Key()) == nil || kube.Deleting(body)) {
+				all = append(all, m)
+			}
+		}
+	}
+	return all, fetched
+}
+
+func (o ownership) others(live *structpb.Struct) []string {
+	return slices.DeleteFunc(stored.OwnersOf(live), func(id string) bool { return id == o.id })
+}
+
+// earlierManagers deals with the Objects that are left from before ours starts to manage.
+// Each would delete the target, even one that is made anew.
+func (s Slot) earlierManagers(own ownership, ours object.Object) *reason.Problem {
+	managers, fetched := s.managersOf(ours, append(own.others(ours.Live), own.id))
+	if !fetched {
+		return checking(ours.Target)
+	}
+	for _, m := range managers {
+		if problem := s.letGo(m); problem != nil {
+			return problem
+		}
+		if kube.Deleting(m.body) {
+			return reason.Problemf(reason.Terminating, "%s is created once %s has finished deleting one of that name through the ProviderConfig %s: if this lasts, see that Object's conditions, or %s", ours.Target, m.ref, m.Config.Name, s.e.Advise("use another name", "name"))
+		}
+	}
+	return nil
+}
+
+// rivalManagers is the Problem of an adopted resource that an earlier owner can still delete.
+func (s Slot) rivalManagers(own ownership, ours object.Object) *reason.Problem {
+	managers, fetched := s.managersOf(ours, own.others(ours.Live))
+	if !fetched {
+		return applying(ours.Target)
+	}
+	for _, m := range managers {
+		if problem := s.letGo(m); problem != nil {
+			return problem
+		}
+		if m.same {
+			return reason.Problemf(reason.AlreadyExists, "%s is not protected yet, as %s can still delete it. If this lasts, remove adopt from that Object's entry, or give the Object the managementPolicies [Observe]", ours.Target, m.ref)
+		}
+	}
+	return nil
+}
+
+// letGo takes an Object back that this XR has dropped, or that a deleted XR has left, and
+// makes it only observe. It returns nil if that is no such Object.
+func (s Slot) letGo(m manager) *reason.Problem {
+	controller, _ := kube.Controller(m.body)
+	f := s.e.ForeignOf(m.body)
+	dropped := controller.UID == s.e.XR.UID && kube.Deleting(m.body) && s.e.WithKey(m.ref.Key()) == nil
+	switch {
+	case !m.same || !dropped && (f == nil || f.Known && !f.Abandoned):
+		return nil
+	case dropped || f.Abandoned:
+		observer := inventory.ItemOf(m.body).LettingGo()
+		if f != nil {
+			f.TakeBack(&observer)
+		}
+		s.e.Declare(stored.Variant(s.name, m.ref.Name), observer)
+	}
+	return reason.Problemf(reason.Provisioning, "takes %s back from %s", m.Target, m.ref)
+}
