@@ -10,6 +10,9 @@ import (
 // back. For a remote resource that is when its armed Object is deleted. So a
 // delete that began rightly is no fault if the entry comes back before it ends.
 func (p *play) onDelete(c *sim.Cluster, o sim.Object) {
+	if t := (target{c, o.Key()}); p.wards[t] != nil {
+		p.fail("deletes a protected instance", "%s is deleted, but is protected", t)
+	}
 	h, ok := p.asHolder(o)
 	if ok && owner(o) >= 0 && p.log != nil {
 		p.world.Record = append(p.world.Record, "Crossplane deletes "+o.Text(sim.ResourceName))

@@ -17,7 +17,7 @@ func (p *play) checkReport() {
 		a := &p.scene.apps[i]
 		reason, message := xr.Why()
 		if reason != "Available" {
-			if !p.mayWait(i) {
+			if !p.mayWait(i) && !p.waitsForProtection(xr) {
 				p.fail("waits without a cause", "%s reports %s: %s", appNames[i], reason, message)
 			}
 			continue
@@ -52,7 +52,7 @@ func (p *play) mayWait(xr int) bool {
 // guessed reports whether the entry would take something away by a value that
 // is never sure, even with the whole environment.
 func (p *play) guessed(a *app, e *entry) bool {
-	return !p.scene.sure(a.placing(e)...) || slices.ContainsFunc([]value{e.fields[when], e.fields[policy], e.fields[observeOnly]}, func(v value) bool {
+	return !p.scene.sure(a.placing(e)...) || slices.ContainsFunc([]value{e.fields[when], e.fields[policy], e.fields[observeOnly], a.protectionOf(e)}, func(v value) bool {
 		return !p.scene.sure(v) && (v.is == "false" || v.is == "Delete")
 	})
 }

@@ -153,7 +153,7 @@ func (g *generator) choices(e *entry, f field) (meant, fallbacks []string) {
 		return []string{"true", "false", "false"}, []string{"false", "false", "false", "true"}
 	case f == policy:
 		return []string{"Orphan", "Orphan", "Delete"}, []string{"Delete", "Delete", "Delete", "Orphan"}
-	case f == observeOnly:
+	case f == observeOnly || f == protection:
 		return []string{"true", "true", "false"}, []string{"false", "false", "false", "true"}
 	}
 	return []string{"small", "large"}, []string{"tiny"}

@@ -34,6 +34,7 @@ func (s *scene) render(a *app) rendering {
 		in := sim.Object{"apiVersion": "kyma.fn.crossplane.io/v1beta1", "kind": "Services"}
 		in.Set("namespace", r.value(namespace, a.namespace))
 		in.Set("cluster", r.value(cluster, a.cluster))
+		in.Set("deletionProtection", r.value(protection, a.protection))
 		r.inputs = append(r.inputs, in)
 	}
 	for i := range a.entries {
@@ -81,6 +82,7 @@ func (r rendering) entry(a *app, e *entry) sim.Object {
 		}
 		o.Set(path, r.value(field(f), e.fields[f]))
 	}
+	o.Set("deletionProtection", r.value(protection, e.protection))
 	var after []any
 	for _, i := range e.dependsOn {
 		if i != 0 {
@@ -148,7 +150,7 @@ func (r rendering) value(f field, v value) any {
 	isText, elseText := "'"+v.is+"'", "'"+v.fallback+"'"
 	wrap := func(v any) any { return v }
 	switch {
-	case f == when || f == observeOnly:
+	case f == when || f == observeOnly || f == protection:
 		is, isText, elseText = v.is == "true", v.is, v.fallback
 	case f == cluster && v.is == viaKubeconfig:
 		return sim.Object{"kymaConnectionRef": sim.Object{"secretRef": sim.Object{"namespace": "shop", "name": "kubeconfig"}}}

@@ -41,6 +41,10 @@ func (p *play) probe(xr int) {
 			if !ok || !p.exists(h.target) || h.Deleting() {
 				continue
 			}
+			// Protection starts with the ID, so without that the entry's policy holds.
+			if isSafeguarded(holder{Object: full.GetDesired().GetResources()[name].GetResource().AsMap()}) && !isSafeguarded(h) && v.lacks == "the status of "+name {
+				continue
+			}
 			// What the full request drops unarmed is let go, so to arm it is worse.
 			if verb, meant := p.fate(h, lesser, name), p.fate(h, full, name); verb > meant || verb == armed && meant == dropped {
 				p.fail("less knowledge adds a Delete", "without %s, %s is %s, which the full request does not do", v.lacks, name, verb)

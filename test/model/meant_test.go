@@ -29,6 +29,10 @@ type scene struct {
 	rounds int
 	// probe is the round, from 1, in which knowledge is taken away from the request.
 	probe int
+	// allowed puts all IDs into the first XR's annotation allow-deletion.
+	allowed bool
+	// vanishes picks the protected instances that are gone when the scene begins.
+	vanishes string
 }
 
 type faults struct {
@@ -45,6 +49,7 @@ type app struct {
 	state              appState
 	twoSteps           bool
 	cluster, namespace value
+	protection         value
 	entries            []entry
 }
 
@@ -79,17 +84,20 @@ const (
 	observeOnly
 	parameters
 	fieldCount
+	// protection is apart from the others, as only generateProtected sets it.
+	protection
 )
 
 // An id is what the user knows an entry by, whatever its key. Zero is none.
 type id int
 
 type entry struct {
-	id     id
-	kind   kind
-	key    string
-	step   int
-	fields [fieldCount]value
+	id         id
+	kind       kind
+	key        string
+	step       int
+	fields     [fieldCount]value
+	protection value
 	// of is the instance of a binding or a mapping, or the binding of a delivery.
 	of id
 	// foreign names an instance that is no entry of this XR, for an entry with no of.
@@ -116,7 +124,7 @@ func (s scene) clone() scene {
 // healed returns the scene without its faults.
 func (s scene) healed() scene {
 	s = s.clone()
-	s.faults, s.lost, s.probe = faults{}, nil, 0
+	s.faults, s.lost, s.probe, s.vanishes = faults{}, nil, 0, ""
 	return s
 }
 
@@ -124,8 +132,9 @@ func (s *scene) calm() bool { return s.faults == faults{} && len(s.lost) == 0 }
 
 // values lists the values that are set.
 func (a *app) values() []*value {
-	all := []*value{&a.cluster, &a.namespace}
+	all := []*value{&a.cluster, &a.namespace, &a.protection}
 	for i := range a.entries {
+		all = append(all, &a.entries[i].protection)
 		for f := range fieldCount {
 			all = append(all, &a.entries[i].fields[f])
 		}

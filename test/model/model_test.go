@@ -7,6 +7,7 @@
 //	play, resource        a sequence in the simulator, and what exists there
 //	memory                what the function has had the chance to learn
 //	deletion              the rules for each deletion
+//	protection            the rules for protected instances
 //	knowledge             the rule for single requests
 //	ending                the rules for when the faults stop
 //	situation             what a run must reach
@@ -49,17 +50,20 @@ var (
 // Each situation must come up in one of this many sequences at least.
 const rarest = 100
 
-func TestModel(t *testing.T) {
+func TestModel(t *testing.T) { testModel(t, generate, *count, situations) }
+
+func testModel(t *testing.T, generate func(seed uint64) sequence, n int, situations []situation) {
+	t.Helper()
 	// The heap is tiny, so by default most of the time would go to collecting it.
 	defer debug.SetGCPercent(debug.SetGCPercent(1000))
 	f := function(t)
-	from, n := *first, *count
+	from := *first
 	if *only != 0 {
 		from, n = *only, 1
 	}
 
 	began := time.Now()
-	r := playAll(f, from, n)
+	r := playAll(f, generate, from, n)
 	t.Logf("Played %d sequences in %s", r.played, time.Since(began).Round(time.Millisecond))
 	for _, kind := range slices.Sorted(maps.Keys(r.failed)) {
 		seeds := slices.Sorted(slices.Values(r.failed[kind]))
@@ -86,7 +90,7 @@ type results struct {
 	reached map[situation]int
 }
 
-func playAll(f sim.Function, from, n int) results {
+func playAll(f sim.Function, generate func(seed uint64) sequence, from, n int) results {
 	r := results{failed: map[string][]int{}, reached: map[situation]int{}}
 	var (
 		mutex   sync.Mutex
@@ -106,8 +110,10 @@ func playAll(f sim.Function, from, n int) results {
 
 				mutex.Lock()
 				r.played++
-				for s := range p.reached {
-					r.reached[s]++
+				for s, reached := range p.reached {
+					if reached {
+						r.reached[s]++
+					}
 				}
 				if failed != nil {
 					r.failed[failed.kind] = append(r.failed[failed.kind], seed)

@@ -31,6 +31,11 @@ type play struct {
 	memories [2]memory
 	// begun has the Objects whose deletion was judged, by their target.
 	begun map[target]sim.Object
+	// wards has the protected instances, and ids the ID of each instance that has existed.
+	wards map[target]*ward
+	ids   map[string]bool
+	// vanished is true once a ward has.
+	vanished bool
 
 	scene    *scene
 	round    int // Of that scene, from 1.
@@ -52,6 +57,7 @@ type play struct {
 func newPlay(q sequence, f sim.Function) *play {
 	w := sim.New()
 	p := &play{sequence: q, function: f, world: w, begun: map[target]sim.Object{}, reached: map[situation]bool{}, memories: [2]memory{newMemory(), newMemory()}}
+	p.wards, p.ids = map[target]*ward{}, map[string]bool{}
 	w.Prefill, w.OnDelete = true, p.onDelete
 	w.Unapplied = func(o sim.Object) bool {
 		if !picks(p.scene.unapplied, o.Key()) {
@@ -89,6 +95,9 @@ func (p *play) run() *failure {
 		p.settle(last)
 		p.checkReport()
 	}
+	if last.allowed = p.protects(); last.allowed && p.deleteXRs {
+		p.settle(last)
+	}
 	for i := range last.apps {
 		if a := &last.apps[i]; a.state == alive && p.deleteXRs {
 			a.state = deleted
@@ -122,6 +131,7 @@ func (p *play) perform(s scene) (settled bool) {
 		}
 		p.hinder()
 		p.world.Act()
+		p.checkWards()
 
 		written, removed := p.world.Changes()
 		for _, o := range written {
@@ -138,6 +148,7 @@ func (p *play) perform(s scene) (settled bool) {
 // stage makes the world what the scene says.
 func (p *play) stage(s *scene) {
 	p.scene = s
+	p.stageProtection(s)
 	w := p.world
 	if w.Kyma.Failure = ""; s.clusterDown {
 		w.Kyma.Failure = `observe failed: cannot get object: Get "https://kyma.example.org": dial tcp: connection refused`
@@ -152,11 +163,12 @@ func (p *play) stage(s *scene) {
 		switch a := &s.apps[i]; {
 		case a.state == alive:
 			p.stageXR(i, a)
-		case p.xrs[i] != nil:
-			if err := w.Delete(p.xrs[i]); err != nil {
-				p.fail("cannot delete the XR", "%v", err)
-			}
+		case p.xrs[i] == nil:
+		case p.deleteXR(i):
 			p.xrs[i] = nil
+		default:
+			a.state = alive
+			p.stageXR(i, a)
 		}
 	}
 }
@@ -206,6 +218,9 @@ func (p *play) reconcile(i int) {
 	p.unapplied = nil
 	p.forget(i, before)
 	p.noteSituations(i, before)
+	if i == 0 && p.protects() {
+		p.releaseWards(before)
+	}
 
 	if err := xr.Reconcile(); err != nil {
 		// That stops every later change too, a policy included.
@@ -220,6 +235,9 @@ func (p *play) reconcile(i int) {
 	switch fatal := sim.Fatal(xr.Response); {
 	case fatal == "":
 		p.remember(i, before)
+		if i == 0 && p.unapplied == nil {
+			p.adoptWards(before)
+		}
 		if p.round == p.scene.probe {
 			p.probe(i)
 		}

@@ -15,9 +15,10 @@ import (
 // A sabotage spoils a response: its condition, or the resources that it desires.
 type sabotage func(req *fnv1.RunFunctionRequest, condition *fnv1.Condition, desired map[string]sim.Object)
 
+const patience = 1500
+
 // A rule that can never fail would pass for one that the function keeps.
 func TestRulesNoticeSabotage(t *testing.T) {
-	const patience = 1500
 	for kind, spoil := range map[string]sabotage{
 		"deletes what is named":                 dropWhile("InputNotFound", "instance-"),
 		"replaces silently":                     dropWhile("ImmutableFieldChanged", "instance-"),
@@ -46,6 +47,30 @@ func TestRulesNoticeSabotage(t *testing.T) {
 			t.Errorf("none of %d sequences notices it", patience)
 		})
 	}
+}
+
+func TestRulesOfProtectionNoticeSabotage(t *testing.T) {
+	for kind, spoil := range map[string]sabotage{
+		"deletes a protected instance":    armAndDrop,
+		"makes a protected instance anew": setEverywhere("Object", "spec.forProvider.manifest.metadata.uid", nil),
+		"lets a protected XR be deleted":  dropUsages,
+	} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			f := sabotaged(function(t), spoil)
+			for seed := range uint64(patience) {
+				if failed := newPlay(generateProtected(seed), f).run(); failed != nil && failed.kind == kind {
+					return
+				}
+			}
+			t.Errorf("none of %d sequences notices it", patience)
+		})
+	}
+}
+
+func armAndDrop(req *fnv1.RunFunctionRequest, condition *fnv1.Condition, desired map[string]sim.Object) {
+	setEverywhere("Object", "spec.deletionPolicy", "Delete")(req, condition, desired)
+	dropWhile("DeletionProtected", "instance-")(req, condition, desired)
 }
 
 func secondXRMaps(s scene) bool {

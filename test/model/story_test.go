@@ -35,6 +35,7 @@ func (p *play) tellScene() {
 	}
 	s := p.scene
 	p.tell("--- Up to %d rounds%s", s.rounds, s.faults)
+	p.tellProtection()
 	for i, a := range s.apps {
 		if a.state == deleted {
 			p.tell("XR %s is deleted", appNames[i])
@@ -65,8 +66,17 @@ func (p *play) tellScene() {
 	}
 }
 
+func (p *play) tellProtection() {
+	if p.scene.allowed {
+		p.tell("All IDs are in allow-deletion")
+	}
+	if p.scene.vanishes != "" {
+		p.tell("Protected instances *%s* vanish", p.scene.vanishes)
+	}
+}
+
 func (p *play) tellInput(input sim.Object) {
-	for _, field := range []string{"cluster", "namespace", "instance"} {
+	for _, field := range []string{"cluster", "namespace", "deletionProtection", "instance"} {
 		if v, ok := input[field]; ok {
 			p.tell("  %s: %s", field, flow(v))
 		}

@@ -129,3 +129,18 @@ spec:
 		}
 	})
 }
+
+// An entry comes and goes, under either key, while the operator refuses to delete its instance.
+func TestModelOfPreventDeletion(t *testing.T) {
+	walks(t, func(w *walk) func() string {
+		xr := w.world.Add(object("{apiVersion: example.org/v1, kind: App, metadata: {name: shop}}"))
+		cluster := []string{"{}", "{providerConfigRef: {name: kyma}}"}[w.IntN(2)]
+		const entry = ": {name: db, annotations: {services.cloud.sap.com/preventDeletion: 'true'}, " + aPlan + "}"
+		return func() string {
+			instances := []string{"", "db" + entry, "main" + entry}[w.IntN(3)]
+			xr.Steps = []sim.Step{{Function: w.function, Input: object(
+				"{apiVersion: kyma.fn.crossplane.io/v1beta1, kind: Services, cluster: %s, namespace: shop, instances: {%s}}", cluster, instances)}}
+			return "the instances are {" + instances + "} in the cluster " + cluster
+		}
+	})
+}
