@@ -84,6 +84,15 @@ func (p *Plane) StartFormat1(ctx context.Context, name string) error {
 // RestartFunction ends a Function's process with SIGTERM and starts today's
 // function-kyma at the same address. Reconciles that call it wait or fail meanwhile.
 func (p *Plane) RestartFunction(ctx context.Context, name string) error {
+	return p.replaceFunction(ctx, name, FunctionKyma)
+}
+
+// RollBackFunction is RestartFunction with the function of format version 1.
+func (p *Plane) RollBackFunction(ctx context.Context, name string) error {
+	return p.replaceFunction(ctx, name, format1Binary)
+}
+
+func (p *Plane) replaceFunction(ctx context.Context, name, binary string) error {
 	p.restarting.Lock()
 	defer p.restarting.Unlock()
 
@@ -98,7 +107,7 @@ func (p *Plane) RestartFunction(ctx context.Context, name string) error {
 	p.mu.Unlock()
 
 	old.stop(syscall.SIGTERM)
-	if err := p.spawn(command{name: name, binary: p.built(FunctionKyma), args: old.args}); err != nil {
+	if err := p.spawn(command{name: name, binary: p.built(binary), args: old.args}); err != nil {
 		return err
 	}
 	return p.awaitListener(ctx, name, address)

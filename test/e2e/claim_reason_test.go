@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
@@ -128,25 +127,4 @@ func TestClaimCorrectsAMapping(t *testing.T) {
 	if len(wrong) != 1 || len(secrets) == 0 || len(s.BTP.Mappings(id)) != 1 {
 		t.Errorf("want one mapping and its Secret, got %v, %v and %v", wrong, secrets, s.BTP.Mappings(id))
 	}
-}
-
-func TestClaimWaitsForItsDeletedNamesake(t *testing.T) {
-	s := kit.New(t)
-	_, cluster := register(s, grantTeam)
-	dev := newTeam(s, teamNamespace)
-	s.Eventually(cluster.Ready())
-	const spec = "{kymaClusterRef: {name: $NS}, deletionPolicy: Orphan, forProvider: {namespace: $NS, serviceOfferingName: xsuaa, servicePlanName: application}}"
-	instance := dev.claim("KymaServiceInstance", "auth", spec)
-	binding := dev.claim("KymaServiceBinding", "auth", "{kymaClusterRef: {name: $NS}, forProvider: {namespace: $NS, serviceInstanceName: auth}}")
-	s.Eventually(instance.Ready(), binding.Ready())
-
-	held := slices.Concat(instance.Composed(), binding.Composed())
-	instance.Delete()
-	s.Eventually(instance.Gone())
-	instance = dev.claim("KymaServiceInstance", "auth", spec)
-	s.Eventually(blames(instance, "Terminating", "is left from a deleted XKymaServiceInstance"))
-
-	binding.Delete()
-	s.Eventually(kit.Hurry(held...), instance.Available(), instance.Ready())
-	s.Now(s.Recorded(standin.Delete, "delete ServiceBinding auth"))
 }

@@ -104,7 +104,7 @@ func TestClassSharedHANA(t *testing.T) {
 	}
 
 	untouched := kit.Unchanged(b.secret("db-binding"), s.Kyma.Instance("db").In("$NS-b"), s.Kyma.Binding("db").In("$NS-b"), database)
-	leaver.Delete()
+	deleteAsAdvised(s, leaver, "ServiceInstance $NS-a/db")
 	s.Eventually(kit.AllGone(leaver, s.Kyma.Instance("db").In("$NS-a")), mappedTo(s, database, "$NS-b"))
 	s.Now(untouched, bound(stayer))
 	if deletes := s.BTP.Record().In(s.Expand("$NS-b")).To(standin.Delete); len(deletes) > 0 {

@@ -45,7 +45,7 @@ func survives(s *kit.Scenario, xr *kit.Resource, outages ...outage) {
 func TestOutageOfTheCluster(t *testing.T) {
 	s := kit.New(t)
 	kyma := s.Connect("$NS", controlplane.RoleManage)
-	xr := s.Example("cap-app", onlyHANA, pollOften).Create("$NS", onKyma)
+	xr := s.Example("cap-app", unprotected, onlyHANA, pollOften).Create("$NS", onKyma)
 	h := newHANAStack(s, s.Kyma, xr, "$NS-db")
 	h.awaitReady()
 
@@ -62,7 +62,7 @@ func TestOutageOfAMappingsSources(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
 	config := s.Kyma.Apply(operatorConfig(s.Kyma.ID))
-	xr := s.Example("cap-app", onlyHANA, pollOften, ownClusterID).Create("$NS", onKyma)
+	xr := s.Example("cap-app", unprotected, onlyHANA, pollOften, ownClusterID).Create("$NS", onKyma)
 	h := newHANAStack(s, s.Kyma, xr, "$NS-db")
 	id := h.awaitReady()
 
@@ -87,7 +87,7 @@ func TestRotations(t *testing.T) {
 	kyma := s.Connect("$NS")
 	kyma.Grant(controlplane.RoleManage, "$NS")
 	s.Kyma.Apply(operatorConfig(s.Kyma.ID))
-	xr := s.Example("cap-app", onlyHANA, noContainer, ownClusterID, "pollInterval: "+poll.String(),
+	xr := s.Example("cap-app", unprotected, onlyHANA, noContainer, ownClusterID, "pollInterval: "+poll.String(),
 		"cluster: {providerConfigRef: null, kymaConnectionRef: {secretRef: {namespace: $NS, name: $NS}}}").Create("$NS", onKyma)
 	s.Eventually(xr.Available())
 	steady := xr.NeverFlaps()
@@ -131,7 +131,7 @@ func TestChangeOfClusterID(t *testing.T) {
 	s.Connect("$NS", controlplane.RoleManage)
 	s.Kyma.Apply(operatorConfig(s.Kyma.ID))
 	s.BTP.AliasClusterID(s.Namespace, newID)
-	xr := s.Example("cap-app", onlyHANA, pollOften, ownClusterID).Create("$NS", onKyma)
+	xr := s.Example("cap-app", unprotected, onlyHANA, pollOften, ownClusterID).Create("$NS", onKyma)
 	h := newHANAStack(s, s.Kyma, xr, "$NS-db")
 	id := h.awaitReady()
 	old, untouched := xr.Composed("InstanceMapping")[0], kit.Unchanged(h.rest...)

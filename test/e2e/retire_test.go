@@ -15,7 +15,7 @@ import (
 func TestRetirementWaitsForAnotherXR(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
-	owner := s.Example("cap-app", pollOften, "{instances: {db: null, admin: null, hdi: null}, bindings: null, mappings: null, status: null}")
+	owner := s.Example("cap-app", unprotected, pollOften, "{instances: {db: null, admin: null, hdi: null}, bindings: null, mappings: null, status: null}")
 	xr, xsuaa := owner.Create("$NS", onKyma), s.Kyma.Instance("xsuaa")
 	s.Eventually(xr.Available())
 	object := objectOf(t, xr, "xsuaa")
@@ -38,7 +38,7 @@ func TestRetirementWaitsForAnotherXR(t *testing.T) {
 func TestRetirementPassesAStaleLabel(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
-	example := s.Example("cap-app", onlyXSUAA, "bindings: null")
+	example := s.Example("cap-app", unprotected, onlyXSUAA, "bindings: null")
 	xr := example.Create("$NS", onKyma)
 	s.Eventually(xr.Available())
 	object := objectOf(t, xr, "xsuaa")

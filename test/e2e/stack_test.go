@@ -15,6 +15,7 @@ import (
 // Edits to example/cap-app, and the spec of its XR.
 const (
 	pollOften    = "pollInterval: 5s"
+	unprotected  = "instances: {db: {deletionProtection: null}, hdi: {deletionProtection: null}}"
 	onlyHANA     = "{instances: {xsuaa: null, destination: null}, bindings: {xsuaa: null, destination: null}}"
 	noContainer  = "{instances: {hdi: null}, bindings: {hdi: null}, status: {databaseSecret: null}}"
 	ownClusterID = "mappings: {db: {clusterIdConfigMapRef: {namespace: $NS, name: sap-btp-operator-config}}}"
@@ -62,7 +63,7 @@ func (h hanaStack) awaitReady() string {
 // InstanceMapping stamps each of its own polls, so it is left out.
 func (h hanaStack) rests() {
 	s := h.s
-	composed := h.xr.Composed("Object", "Secret", "Usage", "ClusterUsage", "ProviderConfig", "ServiceInstance", "ServiceBinding")
+	composed := h.xr.Composed("Object", "Secret", "EnvironmentConfig", "Usage", "ClusterUsage", "ProviderConfig", "ServiceInstance", "ServiceBinding")
 	var quiet []*kit.Resource
 	for _, r := range composed {
 		if r.Field("spec.forProvider.manifest.kind") != string(standin.Mapping) {
@@ -123,7 +124,7 @@ func TestStackOnKyma(t *testing.T) {
 	h.rests()
 
 	composed := xr.Composed()
-	xr.Delete()
+	deleteAsAdvised(s, xr, "ServiceInstance $NS/$NS-db", "ServiceInstance $NS/hdi")
 	s.Within(2*s.Timeout, xr.Gone(), kit.AllGone(composed...), kit.AllGone(h.rest...))
 	s.Now(h.db.Ready(), s.InBTP(id), s.Mapped(id), s.RecordedInOrder(h.deletions()...), s.RecordedInAnyOrder(standin.Delete, append(h.deletions(),
 		"delete ServiceBinding xsuaa", "delete ServiceInstance xsuaa", "delete ServiceBinding destination", "delete ServiceInstance destination")...))
@@ -177,7 +178,7 @@ func TestStackInNamespace(t *testing.T) {
 func TestStackRetiresInOrder(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
-	example := s.Example("cap-app", onlyHANA)
+	example := s.Example("cap-app", unprotected, onlyHANA)
 	xr := example.Create("$NS", onKyma)
 	h := newHANAStack(s, s.Kyma, xr, "$NS-db")
 	id := h.awaitReady()
@@ -197,8 +198,8 @@ func TestStackRetiresInOrder(t *testing.T) {
 // deleteInForeground pauses the XR first. Crossplane lets a reconcile that is
 // under way make again what a foreground deletion has just removed.
 func deleteInForeground(s *kit.Scenario, xr *kit.Resource) {
-	xr.Patch(`metadata: {annotations: {crossplane.io/paused: "true"}}`)
+	xr.Patch(pause)
 	s.Eventually(xr.Has("Synced", "False", "ReconcilePaused"))
 	xr.Delete(kit.Foreground)
-	xr.Patch("metadata: {annotations: {crossplane.io/paused: null}}")
+	xr.Patch(unpause)
 }

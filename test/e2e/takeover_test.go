@@ -21,7 +21,7 @@ status: null`
 func TestChangesToAnInstance(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
-	example := s.Example("cap-app", onlyXSUAA)
+	example := s.Example("cap-app", unprotected, onlyXSUAA)
 	xr := example.Create("$NS", onKyma)
 	instance, binding := s.Kyma.Instance("xsuaa"), s.Kyma.Binding("xsuaa")
 	s.Eventually(xr.Available())
@@ -81,7 +81,7 @@ func TestTakeoverNeedsAdopt(t *testing.T) {
 	s.Eventually(instance.Ready())
 	sameInstance, untouched, noCalls := instance.FieldIs("status.instanceID", instance.Field("status.instanceID")), kit.Unchanged(instance), s.NoNewCalls()
 
-	example := s.Example("cap-app", onlyXSUAA)
+	example := s.Example("cap-app", unprotected, onlyXSUAA)
 	xr, visitor := example.Create("$NS", onKyma), example.Create("$NS-visitor", onKyma)
 	s.Eventually(xr.Reports("AlreadyExists", "instances.xsuaa", "adopt"), visitor.Reports("AlreadyExists"))
 	composed := visitor.Composed()
@@ -173,7 +173,7 @@ func TestTakeoverBetweenEntries(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
 	s.Connect("$NS-other", controlplane.RoleManage)
-	example := s.Example("cap-app", onlyXSUAA)
+	example := s.Example("cap-app", unprotected, onlyXSUAA)
 	xr, instance := example.Create("$NS", onKyma), s.Kyma.Instance("xsuaa")
 	s.Eventually(xr.Available())
 	sameInstance, usage := instance.FieldIs("metadata.uid", instance.Field("metadata.uid")), xr.Composed("ClusterUsage")[0]

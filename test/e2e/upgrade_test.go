@@ -22,7 +22,7 @@ func TestUpgrade(t *testing.T) {
 		s := kit.New(t)
 		s.UseFormat1()
 		s.Connect("$NS", controlplane.RoleManage)
-		example := s.Example("cap-app")
+		example := s.Example("cap-app", unprotected)
 		h := newHANAStack(s, s.Kyma, example.Create("$NS", onKyma), "$NS-db")
 		for _, name := range []string{"xsuaa", "destination"} {
 			h.rest = append(h.rest, s.Kyma.Instance(name), s.Kyma.Binding(name), s.Kyma.Secret(name))

@@ -50,6 +50,14 @@ func (b *BTP) Exists(id string) bool {
 	return b.instances[id] != nil || b.bindings[id] != nil
 }
 
+// Lose removes an instance as someone in the BTP cockpit would. The operator notices
+// at its next reconcile.
+func (b *BTP) Lose(id string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	delete(b.instances, id)
+}
+
 // RevokeRotated ends the validity of the credentials that a binding had before
 // its rotations, as their rotatedBindingTTL would.
 func (b *BTP) RevokeRotated(namespace, name string) {

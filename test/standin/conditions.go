@@ -12,6 +12,8 @@ const (
 	conditionSucceeded = "Succeeded"
 	conditionShared    = "Shared"
 	conditionRotating  = "CredRotationInProgress"
+
+	reasonNotFound = "NotFound"
 )
 
 // wording has the stem of each verb's reasons, and its past participle.
@@ -41,6 +43,19 @@ func (r report) succeeded(verb Verb) {
 // failed leaves Ready alone: it only says that the resource was provisioned.
 func (r report) failed(verb Verb, err error) {
 	r.lastOperation(metav1.ConditionFalse, wording[verb].stem+"Failed", fmt.Sprintf("%s %s failed: %v", r.kind, verb, err))
+}
+
+// lost replaces all conditions, as the operator does when BTP answers 404.
+func (r report) lost() {
+	if !r.isLost() {
+		r.Ready, r.Conditions = metav1.ConditionFalse, nil
+		r.set(conditionReady, metav1.ConditionFalse, reasonNotFound, fmt.Sprintf("%s %s not found", r.kind, r.InstanceID))
+	}
+}
+
+func (r report) isLost() bool {
+	ready := meta.FindStatusCondition(r.Conditions, conditionReady)
+	return ready != nil && ready.Reason == reasonNotFound
 }
 
 func (r report) blocked(message string) {

@@ -22,6 +22,8 @@ func (o *Operator) reconcileInstance(ctx context.Context, si *serviceInstance) (
 				return outcome{released: true}, nil
 			}
 			verb, err = Delete, o.deleteInstance(r)
+		case r.isLost() || r.isReady() && !o.options.BTP.Exists(r.InstanceID):
+			r.lost()
 		case !r.isReady():
 			verb, err = Create, o.createInstance(ctx, si, r)
 		case r.ObservedGeneration != si.Generation || watching:

@@ -66,6 +66,16 @@ func all(checks []Check) error {
 	return errors.Join(errs...)
 }
 
+// Not passes while a check fails, and otherwise fails with the text.
+func Not(check Check, text string) Check {
+	return func() error {
+		if check() == nil {
+			return errors.New(text)
+		}
+		return nil
+	}
+}
+
 // Recorded checks that the scenario's calls to BTP with a verb are exactly these,
 // in order, as in Recorded(standin.Delete, "delete ServiceBinding db").
 func (s *Scenario) Recorded(verb standin.Verb, want ...string) Check {

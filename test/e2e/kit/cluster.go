@@ -55,6 +55,13 @@ func (c *Cluster) ApplyFile(path string, replacements ...string) *Resource {
 	return c.Apply(strings.NewReplacer(replacements...).Replace(string(text)))
 }
 
+// Restore creates a resource, as a tool for backups does.
+func (c *Cluster) Restore(o *unstructured.Unstructured) *Resource {
+	c.s.t.Helper()
+	c.s.must(c.kube.Create(c.s.t.Context(), o))
+	return c.handle(o)
+}
+
 // TryApply is Apply for what may be refused.
 func (c *Cluster) TryApply(text string) (*Resource, error) {
 	objects, err := controlplane.Parse(c.s.Expand(text))

@@ -23,6 +23,12 @@ func (s *Scenario) RestartFunction() {
 	s.must(plane.RestartFunction(s.t.Context(), s.function))
 }
 
+// RollBackFunction undoes RestartFunction, in a scenario that has called UseFormat1.
+func (s *Scenario) RollBackFunction() {
+	s.t.Helper()
+	s.must(plane.RollBackFunction(s.t.Context(), s.function))
+}
+
 // FunctionCalls counts the lines of function-kyma's debug log that name the XR.
 // The function writes one for each call.
 func (s *Scenario) FunctionCalls(xr *Resource) int {

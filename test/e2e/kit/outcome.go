@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionkyma/function-kyma/test/standin"
 )
@@ -19,6 +21,27 @@ func (r *Resource) Available() Check {
 // Reports checks why an XR's ServicesReady is false.
 func (r *Resource) Reports(reason string, messageParts ...string) Check {
 	return r.Has("ServicesReady", "False", reason, messageParts...)
+}
+
+// Warned checks that the resource has one Warning event of a reason, with each part in its message.
+func (r *Resource) Warned(reason string, messageParts ...string) Check {
+	return func() error {
+		events := &corev1.EventList{}
+		match := client.MatchingFields{"involvedObject.kind": r.Kind, "involvedObject.name": r.Name, "reason": reason, "type": corev1.EventTypeWarning}
+		if err := r.c.Client.List(r.c.s.t.Context(), events, match, client.InNamespace(r.Namespace)); err != nil {
+			return err
+		}
+		var messages []string
+		for _, e := range events.Items {
+			if !slices.ContainsFunc(r.c.s.expandAll(messageParts), func(part string) bool { return !strings.Contains(e.Message, part) }) {
+				messages = append(messages, e.Message)
+			}
+		}
+		if len(messages) != 1 {
+			return fmt.Errorf("%s: want one Warning %s with %q, got %q among %d", r, reason, messageParts, messages, len(events.Items))
+		}
+		return nil
+	}
 }
 
 // NeverFlaps checks that Ready has not changed since this call, however briefly.
