@@ -161,6 +161,12 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 	}
 
 	deletes, guess := s.deletes(o.Live != nil)
+	var rival *reason.Problem
+	if refusal == nil && target.Kind == lifecycle.KindInstance {
+		var theirs bool
+		rival, theirs = s.rivalManagers(own, o, m.Protected)
+		deletes = deletes && !theirs
+	}
 	manifest := s.objectFor(c, m, own, o, refusal == nil, deletes)
 	out := Outcome{Composed: new(s.e.Declare(s.name, manifest)), Declared: true, Existing: o.Live}
 	s.e.Reach(s.name, refusal == nil)
@@ -169,10 +175,7 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 		return out
 	}
 	out.Reading = s.progress(o, m)
-	if m.Protected {
-		out.Problem = cmp.Or(s.rivalManagers(own, o), out.Problem)
-	}
-	out.Problem = cmp.Or(guess, out.Problem)
+	out.Problem = cmp.Or(guess, rival, out.Problem)
 	return out
 }
 
@@ -192,7 +195,7 @@ func (s Slot) objectFor(c Cluster, m Managed, own ownership, before object.Objec
 		spec.Deletion = spec.Deleting(false, !namespaced).Deletion
 	}
 	manifest := spec.Manifest(namespaced, c.poll)
-	manifest.Metadata.Labels = managerLabels(own.id, target)
+	manifest.Metadata.Labels = stored.ManagerLabels(own.id, target)
 	return manifest
 }
 

@@ -10,20 +10,18 @@ import (
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 )
 
-// managerLabels let other XRs find the Object through which an owner manages a target.
-func managerLabels(owner string, target kube.Ref) map[string]string {
-	return map[string]string{stored.LabelManages: stored.Digest(owner, target.Key())}
-}
-
-// A manager is an Object that is not the XR's, and that would delete a target in the end.
+// A manager is an Object that is not the XR's, and that protects a target or would delete it in the end.
 type manager struct {
 	object.Object
 	ref  kube.Ref
 	body *structpb.Struct
 	// same is true if it has seen the very resource that ours has.
 	same bool
+	// protects is true if it has the protection mark.
+	protects bool
 }
 
 // managersOf lists those of the owners' Objects that have the name of ours' target.
@@ -31,12 +29,13 @@ func (s Slot) managersOf(ours object.Object, owners []string) (all []manager, fe
 	kind := object.Kind(s.e.XR.Namespaced()).At(s.e.XR.Namespace, "")
 	fetched = true
 	for _, id := range owners {
-		bodies, answered := s.e.RequireAll(kind, managerLabels(id, ours.Target))
+		bodies, answered := s.e.RequireAll(kind, stored.ManagerLabels(id, ours.Target))
 		fetched = fetched && answered
 		for _, body := range bodies {
 			m := manager{Object: object.Parse(body), ref: kube.RefOf(body), body: body}
 			m.same = kube.UID(m.Live) != "" && kube.UID(m.Live) == kube.UID(ours.Live)
-			if m.Manages() && m.Deletes() && (s.e.WithKey(m.ref.Key()) == nil || kube.Deleting(body)) {
+			m.protects = inventory.ItemOf(body).Safeguards.Protected
+			if m.Manages() && (m.Deletes() || m.protects) && (s.e.WithKey(m.ref.Key()) == nil || kube.Deleting(body)) {
 				all = append(all, m)
 			}
 		}
@@ -59,28 +58,32 @@ func (s Slot) earlierManagers(own ownership, ours object.Object) *reason.Problem
 		if problem := s.letGo(m); problem != nil {
 			return problem
 		}
-		if kube.Deleting(m.body) {
+		if kube.Deleting(m.body) && m.Deletes() {
 			return reason.Problemf(reason.Terminating, "%s is created once %s has finished deleting one of that name through the ProviderConfig %s: if this lasts, see that Object's conditions, or %s", ours.Target, m.ref, m.Config.Name, s.e.Advise("use another name", "name"))
 		}
 	}
 	return nil
 }
 
-// rivalManagers is the Problem of an adopted resource that an earlier owner can still delete.
-func (s Slot) rivalManagers(own ownership, ours object.Object) *reason.Problem {
+// rivalManagers deals with the Objects of other owners that can delete an instance which ours
+// manages. Theirs is true if one of them protects it, so that ours must not be armed.
+func (s Slot) rivalManagers(own ownership, ours object.Object, protected bool) (problem *reason.Problem, theirs bool) {
 	managers, fetched := s.managersOf(ours, own.others(ours.Live))
 	if !fetched {
-		return applying(ours.Target)
+		return applying(ours.Target), false
 	}
 	for _, m := range managers {
-		if problem := s.letGo(m); problem != nil {
-			return problem
-		}
-		if m.same {
-			return reason.Problemf(reason.AlreadyExists, "%s is not protected yet, as %s can still delete it. If this lasts, remove adopt from that Object's entry, or give the Object the managementPolicies [Observe]", ours.Target, m.ref)
+		theirs = theirs || m.same && m.protects
+		switch taking := s.letGo(m); {
+		case taking != nil:
+			problem = taking
+		case m.same && m.Deletes() && usage.DeleteAttempted(m.body):
+			problem = reason.Problemf(reason.AlreadyExists, "%s is about to be deleted, with its data, by %s, which a deleted composite resource has left. To stop that, give that Object the managementPolicies [Observe]", ours.Target, m.ref)
+		case m.same && protected && !m.protects:
+			problem = reason.Problemf(reason.AlreadyExists, "%s is not protected yet, as %s can still delete it. If this lasts, remove adopt from that Object's entry, or set its deletionPolicy to Orphan", ours.Target, m.ref)
 		}
 	}
-	return nil
+	return problem, theirs
 }
 
 // letGo takes an Object back that this XR has dropped, or that a deleted XR has left, and
@@ -90,7 +93,7 @@ func (s Slot) letGo(m manager) *reason.Problem {
 	f := s.e.ForeignOf(m.body)
 	dropped := controller.UID == s.e.XR.UID && kube.Deleting(m.body) && s.e.WithKey(m.ref.Key()) == nil
 	switch {
-	case !m.same || !dropped && (f == nil || f.Known && !f.Abandoned):
+	case !m.same || !m.Deletes() || !dropped && (f == nil || f.Known && !f.Abandoned):
 		return nil
 	case dropped || f.Abandoned:
 		observer := inventory.ItemOf(m.body).LettingGo()

@@ -168,7 +168,7 @@ func (c Cluster) Holders(e *plan.Entry, live *structpb.Struct) (holders []usage.
 		return holders
 	}
 	for _, owner := range stored.OwnersOf(live) {
-		objects, _ := e.RequireAll(object.Kind(e.XR.Namespaced()), managerLabels(owner, target))
+		objects, _ := e.RequireAll(object.Kind(e.XR.Namespaced()), stored.ManagerLabels(owner, target))
 		for _, body := range objects {
 			// One XR may have a resource of this name in several clusters.
 			if o := object.Parse(body); o.Manages() && kube.UID(o.Live) == kube.UID(live) {

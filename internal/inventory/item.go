@@ -64,7 +64,6 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		i.Manages, i.Armed, i.CanLetGo = o.Manages(), o.Manages() && o.Deletes(), true
 		// One that has only ever observed declares no more than a name.
 		i.Unreadable = wire.Get(o.Declared, "spec") == nil && o.Synced.Failed()
-		i.AdoptedAway = stored.AdoptedAway(o.Declared, o.Live)
 		i.Needs = []string{o.Config.Ref(i.Ref.Namespace).Key()}
 	} else {
 		i.TargetRef, i.Declared, i.Live = i.Ref, body, body

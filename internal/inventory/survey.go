@@ -1,10 +1,14 @@
 package inventory
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/object"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/usage"
 )
 
@@ -15,7 +19,7 @@ type Lookup interface {
 }
 
 // Survey adds to the Items what only other resources can tell: who shares a
-// mapping, whether a Usage's user is still being deleted, and which other XR uses
+// mapping or has adopted a target, whether a Usage's user is still being deleted, and which other XR uses
 // an Item that may be dropped. It also looks for what was dropped earlier.
 func (inv *Inventory) Survey(l Lookup, mayBeDropped func(*Item) bool) {
 	inv.surveyDropped(l)
@@ -36,10 +40,23 @@ func (inv *Inventory) Survey(l Lookup, mayBeDropped func(*Item) bool) {
 			body, fetched := l.Require(item.User)
 			item.UserExists = body != nil || !fetched
 		}
+		item.AdoptedAway = item.IsObject() && item.Manages && adoptedAway(l, item)
 		if item.InUse && !ours[item.Key] && !item.Anchored && mayBeDropped(item) {
 			item.UsedBy = userOf(l, item.Ref)
 		}
 	}
+}
+
+// adoptedAway reports whether another XR has adopted an Object's target. Marks do not tell
+// who was the last of two, so one from whom we have adopted too counts only while it manages.
+func adoptedAway(l Lookup, item *Item) bool {
+	all, disputed := stored.Adopters(item.Declared, item.Live)
+	adopted := len(all) > len(disputed)
+	for _, id := range disputed {
+		objects, _ := l.RequireAll(item.Ref.At(item.Ref.Namespace, ""), stored.ManagerLabels(id, item.TargetRef))
+		adopted = adopted || slices.ContainsFunc(objects, func(body *structpb.Struct) bool { return object.Parse(body).Manages() })
+	}
+	return adopted
 }
 
 // userOf names what uses a resource by a Usage of this function, in whatever XR.

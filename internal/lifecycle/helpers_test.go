@@ -118,7 +118,7 @@ type world struct {
 
 func (w world) input() Input {
 	in := Input{Items: w.items, Intents: w.intents, Uses: w.uses, Complete: !w.incomplete, Declared: map[string]bool{}, Earlier: map[string]bool{w.earlier: true}}
-	in.Records, in.Allowed = w.records, map[string]bool{w.allowed: true}
+	in.Records, in.Allowed = w.records, map[string]bool{w.allowed: w.allowed != ""}
 	for _, intent := range w.intents {
 		in.Declared[intent.Slot] = intent.Manages
 	}

@@ -176,8 +176,11 @@ func (i *Intent) off() bool { return i.On == Surely(false) }
 // keepsNothing reports whether the entry surely means no target that is to stay.
 func (i *Intent) keepsNothing() bool {
 	mayProtect := i.ProtectionInDoubt || i.Protection.is(true) && i.Aim.NameInDoubt()
-	return i.Aim.Kind == "" || i.off() && i.Policy == Surely(MayDelete) && !mayProtect
+	return i.Aim.Kind == "" || i.givesUp() && !mayProtect
 }
+
+// givesUp reports whether nothing but protection can keep the entry's target.
+func (i *Intent) givesUp() bool { return i.off() && i.Policy == Surely(MayDelete) }
 
 // guessesTarget reports whether the entry may mean another target than it seems to.
 func (i *Intent) guessesTarget() bool {

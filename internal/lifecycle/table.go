@@ -143,7 +143,7 @@ func (c *candidate) unfinished() bool {
 // that is not Sure: its when, its policy, its protection, or which clusters it selects.
 func (c *candidate) notSure() bool {
 	for _, owner := range c.owners {
-		if owner.On.Certainty != Sure && !owner.On.is(true) || c.item.Role == Service && c.item.Armed && (owner.Policy.Certainty != Sure || owner.ProtectionInDoubt) {
+		if owner.On.Certainty != Sure && !owner.On.is(true) || c.item.Role == Service && c.item.Armed && (owner.Policy.Certainty != Sure || owner.ProtectionInDoubt && c.protectable()) {
 			return c.because(owner)
 		}
 	}

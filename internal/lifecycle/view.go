@@ -203,13 +203,16 @@ func (c *candidate) meantBy(test func(*Intent) bool) *Intent {
 	}
 	for _, intents := range [][]*Intent{c.byPlace[c.item.Target.Place()], c.inDoubt[c.item.Target.Kind]} {
 		for _, i := range intents {
-			if test(i) && i.PerhapsMeans(c.item) {
+			if test(i) && i.PerhapsMeans(c.item) && (!i.givesUp() || c.protectable()) {
 				return i
 			}
 		}
 	}
 	return nil
 }
+
+// protectable is false once the user has allowed the deletion of the Item's instance.
+func (c *candidate) protectable() bool { return !c.Allowed[c.item.Seen.ID] }
 
 // namedByOwner returns the Item's own entry if that still names its target.
 func (c *candidate) namedByOwner() *Intent {

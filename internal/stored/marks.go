@@ -35,14 +35,26 @@ func Overrules(body *structpb.Struct, id, other string) bool {
 	return slices.Contains(ids, other)
 }
 
-// AdoptedAway reports whether another owner has adopted a resource from the one who declares it.
-func AdoptedAway(declared, live *structpb.Struct) bool {
+// Adopters lists the other owners who have adopted a resource from the one who declares it.
+// Disputed lists those among them from whom that one has adopted it too.
+func Adopters(declared, live *structpb.Struct) (all, disputed []string) {
 	owners := OwnersOf(live)
 	if len(owners) < 2 {
-		return false
+		return nil, nil
 	}
 	ours := OwnersOf(declared)
-	return slices.ContainsFunc(owners, func(id string) bool {
-		return !slices.Contains(ours, id) && slices.ContainsFunc(ours, func(own string) bool { return Overrules(live, id, own) })
-	})
+	for _, id := range owners {
+		if slices.Contains(ours, id) || !slices.ContainsFunc(ours, func(own string) bool { return Overrules(live, id, own) }) {
+			continue
+		}
+		if all = append(all, id); slices.ContainsFunc(ours, func(own string) bool { return Overrules(live, own, id) }) {
+			disputed = append(disputed, id)
+		}
+	}
+	return all, disputed
+}
+
+// ManagerLabels let other XRs find the Object through which an owner manages a target.
+func ManagerLabels(owner string, target kube.Ref) map[string]string {
+	return map[string]string{LabelManages: Digest(owner, target.Key())}
 }

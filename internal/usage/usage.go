@@ -113,6 +113,12 @@ func Ends(body *structpb.Struct) (by, of kube.Ref) {
 // InUse reports whether Crossplane has labelled a resource as protected by a Usage.
 func InUse(body *structpb.Struct) bool { return kube.Label(body, labelInUse) == "true" }
 
+// DeleteAttempted reports whether a Usage has refused a delete that is still to be replayed.
+func DeleteAttempted(body *structpb.Struct) bool {
+	policy := kube.Annotation(body, annotationDeletionAttempt)
+	return policy != "" && policy != stored.Withdrawn
+}
+
 // WithdrawDeletion takes back a delete that a Usage has refused, of a resource
 // that is still desired. Crossplane would replay it when the Usage goes, be it
 // months later, and delete a database because its last binding was retired.
@@ -120,7 +126,7 @@ func InUse(body *structpb.Struct) bool { return kube.Label(body, labelInUse) == 
 // Server-side apply removes only what is one's own. So the annotation first gets
 // a value with which no delete succeeds, and is then left out.
 func WithdrawDeletion(m *kube.Manifest, observed *structpb.Struct) {
-	if policy := kube.Annotation(observed, annotationDeletionAttempt); policy != "" && policy != stored.Withdrawn {
+	if DeleteAttempted(observed) {
 		m.Annotate(annotationDeletionAttempt, stored.Withdrawn)
 	}
 }

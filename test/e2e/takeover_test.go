@@ -162,7 +162,11 @@ func TestWrapAfterATemplate(t *testing.T) {
 
 	xr.Patch("spec: {consumers: [backend]}")
 	s.Eventually(xr.Available(), s.Kyma.Binding("router").Gone())
+	// When one of two Usages goes, Crossplane may take the in-use label off a moment later,
+	// until it looks at the other again.
+	s.Consistently(5*time.Second, xr.Available())
 	composed := xr.Composed()
+	s.Eventually(kit.Hurry(composed...), objectOf(t, xr, "destination").FieldIs(`metadata.labels.crossplane\.io/in-use`, "true"))
 	xr.Delete()
 	s.Eventually(xr.Gone(), kit.AllGone(composed...), s.Kyma.Instance("destination").Gone())
 	s.Now(s.Recorded(standin.Delete, "delete ServiceBinding router", "delete ServiceBinding backend", "delete ServiceInstance destination"))

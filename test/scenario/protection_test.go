@@ -306,3 +306,16 @@ func TestMissingValueMayBeAProtection(t *testing.T) {
 		l.given("{protect: true}").reports("DeletionProtected").saw()
 	}
 }
+
+func TestAllowanceEndsADoubtAboutProtection(t *testing.T) {
+	for name, input := range map[string]string{
+		"OwnEntry":     dbWith("when: false, deletionProtection: '${{ environment.?protect.orValue(false) }}'"),
+		"AnotherEntry": "deletionProtection: true\ninstances: {extra: {when: false, name: '${{ environment.name }}', " + hanaPlan + "}}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			l := begin(t, app("shop"))
+			id := l.protecting(l.Kyma, viaKyma+protectedDB)
+			l.becomes(viaKyma + input).reports("DeletionProtected").allows(id).settled().saw("delete " + shopDB)
+		})
+	}
+}

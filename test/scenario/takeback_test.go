@@ -39,6 +39,9 @@ func (l life) deleted() life {
 	if err := l.Delete(l.xr); err != nil {
 		l.t.Fatal(err)
 	}
+	// The garbage collector and the provider are quicker than any other XR.
+	l.Act()
+	l.Act()
 	return l.settled()
 }
 
@@ -125,30 +128,4 @@ func TestEarlierXRDoesNotGuardANewClaim(t *testing.T) {
 	if got := refusal(earlier.reports("DeletionProtected", "the claim is deleted").World, claim); got != "" {
 		t.Errorf("the new claim cannot be deleted: %s", got)
 	}
-}
-
-// An instance moves to another XR, while the old one still waits to delete it.
-func TestLeftoverSparesWhatAnotherXRHasAdopted(t *testing.T) {
-	t.Run("WaitingForItsBinding", func(t *testing.T) {
-		l := grown(t, viaKyma+justDB+"bindings: {app: {instance: db}}")
-		l.Stalled["ServiceBinding shop/app"] = true
-		l.becomes(viaKyma).settled()
-		other := l.beside("other", viaKyma+dbWith("adopt: true")).ready()
-		clear(l.Stalled)
-		other.ready().saw("delete ServiceBinding shop/app")
-	})
-	t.Run("Protected", func(t *testing.T) {
-		l := begin(t, app("shop"))
-		id := l.protecting(l.Kyma, viaKyma+protectedDB)
-		l.becomes(viaKyma).reports("DeletionProtected").beside("other", viaKyma+dbWith("adopt: true")).ready()
-		l.allows(id).ready().saw().composes()
-	})
-}
-
-func TestAdoptedInstanceIsProtectedOnceItsOwnerLetsGo(t *testing.T) {
-	l := grown(t, viaKyma+dbWith("adopt: true"))
-	other := l.beside("other", viaKyma+dbWith("adopt: true, deletionProtection: true")).reports("AlreadyExists", "can still delete it", "remove adopt").isUnready()
-	l.becomes(viaKyma + justDB).reports("AlreadyExists")
-	other.ready()
-	l.deleted().saw()
 }
