@@ -24,10 +24,10 @@ var (
 	disarmedPath = annotation(stored.AnnotationDisarmed)
 	preventPath  = annotation(AnnotationPreventDeletion)
 	markPath     = annotation(stored.AnnotationProtected)
-	pinPath      = []string{"metadata", "uid"}
 
 	remoteMarkPath = object.InManifest(markPath...)
-	remotePinPath  = object.InManifest(pinPath...)
+	// Only an Object can be pinned. Crossplane would copy a composed resource's own UID into the XR.
+	remotePinPath = object.InManifest("metadata", "uid")
 )
 
 // SightingOf reads a ServiceInstance, which may be nil.
@@ -99,8 +99,6 @@ func WithSafeguards(desired *structpb.Struct, want lifecycle.Safeguards, observe
 		disarms = want.Protected && !PreventsDeletion(desired) && !observed.Undeletable
 		set(preventPath, want.Protected, "true", has.Disarmed && !PreventsDeletion(desired))
 		set(markPath, want.Protected, want.ID, has.Protected)
-		// An instance that goes after Crossplane has observed it would come back with the apply.
-		set(pinPath, want.Pin != "" && observed.Seen.UID != "", observed.Seen.UID, false)
 	}
 	set(idPath, want.ID != "", want.ID, has.ID != "")
 	set(disarmedPath, disarms, "true", has.Disarmed)

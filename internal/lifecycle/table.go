@@ -12,6 +12,7 @@ type Row string
 const (
 	NotOurs         Row = "NotOurs"
 	Declared        Row = "Declared"
+	Going           Row = "Going"
 	HandedOver      Row = "HandedOver"
 	NoLongerOurs    Row = "NoLongerOurs"
 	Spared          Row = "Spared"
@@ -54,6 +55,9 @@ type row struct {
 var resourceRows = []row{
 	{NotOurs, Leave, (*candidate).notOurs},
 	{Declared, Update, func(c *candidate) bool { return c.Declared[c.item.Name] }},
+
+	// An apply that lands just after the instance has gone would create it anew.
+	{Going, Forget, (*candidate).going},
 
 	// These make a resource safer to drop, so they need no certainty and wait for nothing.
 	{HandedOver, LetGo, (*candidate).handedOver},
@@ -102,6 +106,11 @@ func (c *candidate) notOurs() bool {
 		return false
 	}
 	return c.item.Role != Service || c.owners == nil && (!c.item.Manages || c.meantBy(anyIntent) == nil)
+}
+
+// going is true of a recorded instance in this cluster that someone else has deleted.
+func (c *candidate) going() bool {
+	return c.item.Deleting && !c.item.CanLetGo && !c.item.InUse && c.protection.Safeguards[c.item.Name].Pin != ""
 }
 
 // handedOver is true of an Object whose target an entry now only observes, or

@@ -213,6 +213,10 @@ func casesOfProtection() map[string]rowCase {
 			"Protection counts even if the same edit turns the entry off.",
 			having(instance("db", provisioned)).meaning(entry("db", off, stating(Surely(true)))), kept,
 		},
+		"DeletedByHand": {
+			"To apply it once more could create it anew.",
+			having(instance("db", safeguarded, local, func(i *Item) { i.Deleting = true })).recording(protectedRecord("db")), Decision{Row: Going, Action: Forget},
+		},
 		"ByFalse":      {"The Safeguards come off before the instance goes.", protected.meaning(entry("db", off, stating(Surely(false)))), lifted},
 		"ByAnnotation": {"The annotation lifts it without an entry.", allowed, lifted},
 		"PreventDeletion": {

@@ -235,7 +235,9 @@ func (x *XR) write(o Object) error {
 	switch {
 	case live == nil && plane.NoNamespace != "" && o.Text("metadata.namespace") == plane.NoNamespace:
 		return fmt.Errorf("cannot create %s: its namespace is being deleted", o.Key())
-	case x.world.Unapplied != nil && x.world.Unapplied(o), twoControllers, plane.breaksPin(o):
+	case o.Get("metadata.uid") != nil:
+		return fmt.Errorf("cannot refer to %s: an XR's references have no UID", o.Key())
+	case x.world.Unapplied != nil && x.world.Unapplied(o), twoControllers:
 		x.unsynced = true
 	default:
 		plane.apply(o)

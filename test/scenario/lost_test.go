@@ -183,3 +183,17 @@ func TestEditedLedgerAdoptsNothing(t *testing.T) {
 	ledger.Set("data[ledger.json]", forge.Replace(ledger.Text("data[ledger.json]")))
 	l.reports("AlreadyExists")
 }
+
+func TestDeletedInstanceIsLostOnceItGoes(t *testing.T) {
+	eachKnownInstance(t, func(l life, c *sim.Cluster, id string) {
+		l.Stalled[shopDB] = true
+		c.Objects[shopDB].Set("metadata.annotations[services.cloud.sap.com/preventDeletion]", nil)
+		c.Objects[shopDB].Set("metadata.deletionTimestamp", "2026-01-01T00:00:00Z")
+		l.reports("InstanceLost", id, "can no longer be stopped")
+		if o := l.xr.Composed()["instance-db"]; o["kind"] == "ServiceInstance" {
+			l.t.Error("the instance is still applied, which may create it anew")
+		}
+		clear(l.Stalled)
+		l.reports("InstanceLost", "is gone").saw("delete " + shopDB)
+	})
+}
