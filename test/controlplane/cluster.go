@@ -10,8 +10,6 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/functionkyma/function-kyma/test/standin"
 )
 
 // A Cluster is an API server with a controller manager and a BTP operator.
@@ -21,9 +19,8 @@ type Cluster struct {
 	// Address is the API server's host and port.
 	Address string
 	// Config and Client act as the administrator.
-	Config   *rest.Config
-	Client   client.Client
-	Operator *standin.Operator
+	Config *rest.Config
+	Client client.Client
 
 	plane *Plane
 	port  int

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // SystemNamespace is Crossplane's namespace.
@@ -29,13 +29,13 @@ type Options struct {
 // A Plane is a running control plane with its Kyma cluster.
 type Plane struct {
 	ControlPlane, Kyma *Cluster
-	BTP                *standin.BTP
+	BTP                *fake.BTP
 	// Root is the repository, LogDir the directory under .out for this run.
 	Root, LogDir string
 
-	stateDir        string
-	authority, leaf *keyPair
-	stopStandIns    func()
+	stateDir, btpURL string
+	authority, leaf  *keyPair
+	stopStandIns     func()
 
 	restarting        sync.Mutex
 	mu                sync.Mutex
@@ -51,7 +51,7 @@ func Start(ctx context.Context, options Options) (*Plane, error) {
 		return nil, err
 	}
 	run := fmt.Sprintf("%s-%s-%d", options.Name, time.Now().Format("20060102-150405"), os.Getpid())
-	p := &Plane{Root: root, LogDir: filepath.Join(root, ".out", run), BTP: standin.NewBTP(options.BTPDelay), stopStandIns: func() {}}
+	p := &Plane{Root: root, LogDir: filepath.Join(root, ".out", run), BTP: fake.NewBTP(options.BTPDelay), stopStandIns: func() {}}
 	p.stateDir = filepath.Join(p.LogDir, "state")
 	if err := errors.Join(p.checkBinaries(), resolveModules()); err != nil {
 		return nil, err

@@ -4,11 +4,12 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 const destination = "forProvider: {namespace: $NS, serviceOfferingName: destination, servicePlanName: lite}"
@@ -43,7 +44,7 @@ func TestClaimReasonsOfAMapping(t *testing.T) {
 	retry()
 	s.Eventually(blames(mapping, "ServiceInstanceNotFound", "correct its name"))
 
-	mend := s.BTP.Fail(standin.Create, standin.Instance, s.Namespace, "hana", "no quota left")
+	mend := s.BTP.Fail(fake.Create, fake.Instance, s.Namespace, "hana", "no quota left")
 	database, admin := installHANA(s.Kyma)
 	s.Eventually(blames(mapping, "ServiceInstanceNotReady", "no quota left"))
 	mend()
@@ -65,7 +66,7 @@ func TestClaimReasonsOfAnInstance(t *testing.T) {
 	cluster := s.ControlPlane.Apply("apiVersion: " + kindsVersion + "\nkind: KymaCluster\nmetadata: {name: $NS}\nspec: {kymaEnvironmentBindingRef: {name: $NS}, grants: " + grantTeam + "}")
 	const connection = "kymaEnvironmentBindingRef: {name: $NS}"
 	plan := dev.claim("KymaServiceInstance", "plan", "{"+connection+", forProvider: {namespace: $NS, serviceOfferingName: destination, servicePlanName: heavy}}")
-	mend := s.BTP.Fail(standin.Create, standin.Instance, s.Namespace, "offering", "the subaccount has no service offering destination")
+	mend := s.BTP.Fail(fake.Create, fake.Instance, s.Namespace, "offering", "the subaccount has no service offering destination")
 	offering := dev.claim("KymaServiceInstance", "offering", "{"+connection+", "+destination+"}")
 
 	s.Eventually(blames(plan, "EnvironmentBindingNotFound", "kymaEnvironmentBindingRef"), blames(cluster, "EnvironmentBindingNotFound"))
@@ -74,7 +75,7 @@ apiVersion: environment.btp.sap.crossplane.io/v1alpha1
 kind: KymaEnvironmentBinding
 metadata: {name: $NS}
 spec: {forProvider: {}, writeConnectionSecretToRef: {name: $NS, namespace: $NS}}`)
-	s.Eventually(blames(plan, "ProvisioningFailed", `has no plan "heavy"`, "entitlements"), blames(offering, "ProvisioningFailed", "no service offering"))
+	s.Eventually(blames(plan, "ProvisioningFailed", "find the service plan 'heavy'", "entitlements"), blames(offering, "ProvisioningFailed", "no service offering"))
 	plan.Patch("spec: {forProvider: {servicePlanName: lite}}")
 	mend()
 	s.Eventually(plan.Ready(), offering.Ready(), cluster.Ready())
@@ -108,7 +109,7 @@ func TestClaimCorrectsAMapping(t *testing.T) {
 	s := kit.New(t)
 	dev := newTeam(s, teamNamespace)
 	id, admin := s.BTP.AddDatabase(s.Namespace)
-	const revoked = `{"baseurl": "api.example.org", "uaa": {"url": "https://uaa.example.org", "clientid": "old", "clientsecret": "revoked"}}`
+	revoked := strings.Replace(admin, `"clientsecret":"`, `"clientsecret":"revoked-`, 1)
 	for name, credentials := range map[string]string{"revoked": revoked, "admin": admin, "moved": admin} {
 		dev.Apply(fmt.Sprintf("apiVersion: v1\nkind: Secret\nmetadata: {name: %s, namespace: $NS-team}\nstringData: {credentials: %q}", name, credentials))
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 const grantTeam = "[{claimNamespaces: [$NS-team], namespaces: [$NS]}]"
@@ -49,7 +49,7 @@ func TestClaimExamples(t *testing.T) {
 	// The instance waits for another claim's binding.
 	composed := slices.Concat(instance.Composed(), binding.Composed(), mapping.Composed())
 	instance.Delete()
-	s.Consistently(15*time.Second, s.Kyma.Instance("destination").Ready(), s.Recorded(standin.Delete))
+	s.Consistently(15*time.Second, s.Kyma.Instance("destination").Ready(), s.Recorded(fake.Delete))
 	binding.Delete()
 	mapping.Delete()
 	s.Eventually(kit.AllGone(instance, binding, mapping, published, s.Kyma.Instance("destination")), kit.AllGone(composed...), mappedTo(s, database))
@@ -141,7 +141,7 @@ func TestClaimNamespaceDeletion(t *testing.T) {
 		namespace := s.ControlPlane.Resource("v1", "Namespace", teamNamespace)
 		namespace.Delete()
 		s.Eventually(namespace.Gone(), kit.AllGone(composed...), kit.AllGone(database, target.Instance("admin").In(teamNamespace)))
-		if record := s.BTP.Record().In(s.Expand(teamNamespace)).To(standin.Delete); len(record) != 4 || len(record.Failed()) > 0 || record[0].Kind != standin.Mapping {
+		if record := s.BTP.Record().In(s.Expand(teamNamespace)).To(fake.Delete); len(record) != 4 || len(record.Failed()) > 0 || record[0].Kind != fake.Mapping {
 			t.Errorf("want four deletes that succeed, the mapping's first, got:\n%s", record)
 		}
 	})
@@ -168,7 +168,7 @@ func TestClaimManagement(t *testing.T) {
 		s.Eventually(blames(second, "AlreadyExists", "external-name"))
 		second.Patch("metadata: {annotations: {crossplane.io/external-name: auth}}")
 		s.Eventually(second.Ready(), second.FieldIs("status.atProvider.instanceID", id))
-		if record := s.BTP.Record().In(s.Expand(teamNamespace)).To(standin.Create, standin.Delete); len(record) != 1 {
+		if record := s.BTP.Record().In(s.Expand(teamNamespace)).To(fake.Create, fake.Delete); len(record) != 1 {
 			t.Errorf("want one create and no delete, got:\n%s", record)
 		}
 
@@ -212,7 +212,7 @@ spec:
 	old.Patch("spec: {deletionPolicy: Orphan}")
 	old.Delete()
 	s.Eventually(old.Gone())
-	if record := s.Record().To(standin.Create, standin.Delete); len(record) != 1 || len(s.BTP.Mappings(id)) != 1 {
+	if record := s.Record().To(fake.Create, fake.Delete); len(record) != 1 || len(s.BTP.Mappings(id)) != 1 {
 		t.Errorf("want the one mapping created once and never deleted, got:\n%s", record)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 const catalog = "../../example/catalog/"
@@ -107,7 +107,7 @@ func TestClassSharedHANA(t *testing.T) {
 	deleteAsAdvised(s, leaver, "ServiceInstance $NS-a/db")
 	s.Eventually(kit.AllGone(leaver, s.Kyma.Instance("db").In("$NS-a")), mappedTo(s, database, "$NS-b"))
 	s.Now(untouched, bound(stayer))
-	if deletes := s.BTP.Record().In(s.Expand("$NS-b")).To(standin.Delete); len(deletes) > 0 {
+	if deletes := s.BTP.Record().In(s.Expand("$NS-b")).To(fake.Delete); len(deletes) > 0 {
 		t.Errorf("the other team saw deletes:\n%s", deletes)
 	}
 }

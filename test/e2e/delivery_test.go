@@ -15,7 +15,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // There is no kubelet and no provider-helm: a Deployment or a Release is only stored.
@@ -51,9 +51,9 @@ func TestDeliverSecretHere(t *testing.T) {
 	composed := xr.Composed()
 	xr.Delete()
 	s.Eventually(xr.Gone())
-	s.Consistently(10*time.Second, secretHas(delivered, want), s.Recorded(standin.Delete))
+	s.Consistently(10*time.Second, secretHas(delivered, want), s.Recorded(fake.Delete))
 	worker.Patch("metadata: {finalizers: null}")
-	s.Eventually(kit.AllGone(composed...), s.Recorded(standin.Delete, "delete ServiceBinding db", "delete ServiceInstance db"))
+	s.Eventually(kit.AllGone(composed...), s.Recorded(fake.Delete, "delete ServiceBinding db", "delete ServiceInstance db"))
 }
 
 func TestDeliverValuesHere(t *testing.T) {
@@ -80,7 +80,7 @@ func TestDeliverValuesHere(t *testing.T) {
 
 	composed := xr.Composed()
 	xr.Delete()
-	s.Eventually(kit.AllGone(composed...), s.Recorded(standin.Delete, "delete ServiceBinding db", "delete ServiceInstance db"))
+	s.Eventually(kit.AllGone(composed...), s.Recorded(fake.Delete, "delete ServiceBinding db", "delete ServiceInstance db"))
 }
 
 func TestDeliverValuesThere(t *testing.T) {
@@ -120,7 +120,7 @@ func TestDeliverLeavesAForeignSecret(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS").Grant(controlplane.RoleDeliver, "$NS")
 	// Only the foreign Secret has the canary, so the search for leaks is for it.
-	foreign := s.Kyma.Apply(fmt.Sprintf("apiVersion: v1\nkind: Secret\nmetadata: {name: taken}\nstringData: {password: %s}", standin.Canary))
+	foreign := s.Kyma.Apply(fmt.Sprintf("apiVersion: v1\nkind: Secret\nmetadata: {name: taken}\nstringData: {password: %s}", fake.Canary))
 	untouched := kit.Unchanged(foreign)
 	want := map[string]string{".metadata": "{}", "tls.crt": "one\ntwo\n", "binary": "\x00\xff\xfe", "empty": "", "digits": "007"}
 	source := "apiVersion: v1\nkind: Secret\nmetadata: {name: source}\ndata:\n"

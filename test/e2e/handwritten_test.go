@@ -9,7 +9,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // This scenario leaves function-kyma out. When it fails, the fault is in the
@@ -32,7 +32,7 @@ spec:
 		spec     = "serviceOfferingName: destination, servicePlanName: lite"
 		instance = "apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance, metadata: {namespace: $NS, name: %s}, spec: {" + spec + "}"
 	)
-	s.Kyma.Apply(operatorManifest(standin.Instance, "theirs", spec))
+	s.Kyma.Apply(operatorManifest(fake.Instance, "theirs", spec))
 	observed := wrap("observed", "Observe", fmt.Sprintf(instance, "theirs"))
 	config := wrap("config", "Observe", "apiVersion: v1, kind: ConfigMap, metadata: {namespace: kyma-system, name: sap-btp-operator-config}")
 	created := wrap("created", "*", fmt.Sprintf(instance, "ours"))

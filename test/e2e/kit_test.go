@@ -11,13 +11,13 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 func TestKitFindsLeaks(t *testing.T) {
 	s := kit.New(t)
 	s.AllowPlaintext()
-	const manifest = "apiVersion: v1\nkind: %s\nmetadata: {name: %s}\n%s: {password: " + standin.Canary + "}"
+	const manifest = "apiVersion: v1\nkind: %s\nmetadata: {name: %s}\n%s: {password: " + fake.Canary + "}"
 	s.Kyma.Apply(fmt.Sprintf(manifest, "Secret", "proper", "stringData"))
 	s.Kyma.Apply(fmt.Sprintf(manifest, "ConfigMap", "lasting", "data"))
 	s.ControlPlane.Apply(fmt.Sprintf(manifest, "ConfigMap", "passing", "data")).Delete()

@@ -10,7 +10,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // Changing the real ConfigMap would disturb other scenarios, so these read a
@@ -122,7 +122,7 @@ func TestRotations(t *testing.T) {
 
 	s.BTP.RevokeRotated(s.Namespace, "admin")
 	mapping.Touch()
-	s.Consistently(poll, steady, xr.Available(), mapping.Has("Synced", "True", ""), s.Recorded(standin.Delete))
+	s.Consistently(poll, steady, xr.Available(), mapping.Has("Synced", "True", ""), s.Recorded(fake.Delete))
 }
 
 func TestChangeOfClusterID(t *testing.T) {
@@ -136,13 +136,13 @@ func TestChangeOfClusterID(t *testing.T) {
 	id := h.awaitReady()
 	old, untouched := xr.Composed("InstanceMapping")[0], kit.Unchanged(h.rest...)
 
-	mend := s.BTP.Fail(standin.Create, standin.Mapping, s.Namespace, "", "the database is being upgraded")
+	mend := s.BTP.Fail(fake.Create, fake.Mapping, s.Namespace, "", "the database is being upgraded")
 	s.Kyma.Apply(operatorConfig(newID))
 	s.Eventually(xr.Reports("MappingFailed", "the database is being upgraded"))
 	s.Consistently(5*time.Second, s.Mapped(id, h.target()), old.FieldIs("metadata.deletionTimestamp", ""))
 
 	mend()
 	s.Eventually(xr.Available(), old.Gone(), s.Mapped(id, newID+"/$NS"))
-	s.Now(untouched, s.Recorded(standin.Delete, "delete InstanceMapping "+h.target()),
+	s.Now(untouched, s.Recorded(fake.Delete, "delete InstanceMapping "+h.target()),
 		s.RecordedInOrder("create InstanceMapping "+newID+"/$NS", "delete InstanceMapping "+h.target()))
 }

@@ -12,11 +12,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 func member(name, labels, secretType string) string {
-	return fmt.Sprintf("apiVersion: v1\nkind: Secret\nmetadata: {name: %[1]s, labels: {%s}}\ntype: %s\nstringData: {member: %[1]s, password: %[4]s}", name, labels, secretType, standin.Canary)
+	return fmt.Sprintf("apiVersion: v1\nkind: Secret\nmetadata: {name: %[1]s, labels: {%s}}\ntype: %s\nstringData: {member: %[1]s, password: %[4]s}", name, labels, secretType, fake.Canary)
 }
 
 func TestPoolServesOneClaimPerMember(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 const (
@@ -72,12 +72,12 @@ func TestProtectionOutlastsATypo(t *testing.T) {
 
 		example.Edit("instances: {db: null, database: {" + aDatabase + "}}")
 		s.Eventually(xr.Reports("DeletionProtected", "$NS/db ", id), xr.Has("Ready", "False", ""), c.Instance("database").Ready(), xr.Has("Synced", "True", ""))
-		s.Now(s.InBTP(id), s.Recorded(standin.Delete))
+		s.Now(s.InBTP(id), s.Recorded(fake.Delete))
 
 		allow(xr, id)
-		s.Eventually(xr.Available(), db.Gone(), xr.Warned("Deleting", "ServiceInstance $NS/db ", "EntryRemoved"))
+		s.Eventually(xr.Available(), db.Gone())
 		// The delete of the XR that was refused is not replayed.
-		s.Now(s.Recorded(standin.Delete, "delete ServiceInstance db"), xr.FieldIs("metadata.deletionTimestamp", ""))
+		s.Now(s.Recorded(fake.Delete, "delete ServiceInstance db"), xr.FieldIs("metadata.deletionTimestamp", ""))
 	})
 }
 
@@ -87,7 +87,7 @@ func TestRefusedDeleteIsReported(t *testing.T) {
 		example.Edit("instances: {busy: {" + aDatabase + "}, " + kept + "}")
 		xr := example.Create("$NS", "{}")
 		s.Eventually(xr.Available())
-		mend := s.BTP.Fail(standin.Delete, standin.Instance, s.Namespace, "busy", "a backup is running")
+		mend := s.BTP.Fail(fake.Delete, fake.Instance, s.Namespace, "busy", "a backup is running")
 
 		example.Edit("instances: {busy: null, kept: null, next: {" + aDatabase + "}}")
 		s.Eventually(xr.Reports("DeletionFailed", "a backup is running", "prevent deletion"), c.Instance("next").Ready(), xr.Has("Synced", "True", ""))
@@ -99,15 +99,20 @@ func TestRefusedDeleteIsReported(t *testing.T) {
 	})
 }
 
-func TestUnprotectedClaimIsWarned(t *testing.T) {
-	s := kit.New(t)
+// Crossplane drops events when it has too many, so this runs alone.
+func TestWarnings(t *testing.T) {
+	s := kit.NewAlone(t)
 	_, cluster := register(s, grantTeam)
 	dev := newTeam(s, teamNamespace)
 	s.Eventually(cluster.Ready())
 	remote := dev.claim("KymaServiceInstance", "remote", "{kymaClusterRef: {name: $NS}, forProvider: {namespace: $NS, "+aDatabase+"}}")
 	local := dev.claim("KymaServiceInstance", "local", "{forProvider: {"+aDatabase+"}}")
-	s.Eventually(remote.Available(), local.Available())
+	example := s.Services("$NS", "instances: {db: {"+aDatabase+"}}")
+	xr := example.Create("$NS", "{}")
+	s.Eventually(remote.Available(), local.Available(), xr.Available())
 
+	example.Edit("instances: null")
+	s.Eventually(xr.Warned("Deleting", "ServiceInstance $NS/db ", "EntryRemoved"))
 	s.Kyma.Instance("remote").Delete()
 	s.ControlPlane.Instance("local").In(teamNamespace).Delete()
 	for _, claim := range []*kit.Resource{remote, local} {
@@ -125,7 +130,7 @@ func TestProtectedInstanceOutlivesANamespacedXR(t *testing.T) {
 
 	s.ControlPlane.Resource("v1", "Namespace", "$NS").Delete()
 	s.Eventually(xr.Gone(), kit.AllGone(objects...))
-	s.Now(s.InBTP(id), s.Kyma.Instance("$NS-db").Ready(), s.Recorded(standin.Delete))
+	s.Now(s.InBTP(id), s.Kyma.Instance("$NS-db").Ready(), s.Recorded(fake.Delete))
 }
 
 func TestRollbackDeletesNothing(t *testing.T) {

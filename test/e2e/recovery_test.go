@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"net/http"
 	"slices"
 	"testing"
 	"time"
@@ -12,7 +13,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // These scenarios follow docs/recovery.md.
@@ -111,7 +112,7 @@ func TestDeletedNamespace(t *testing.T) {
 		s.ControlPlane.Apply(newTeam(s, teamNamespace).manifest("KymaServiceInstance", "db", "{resourceRef: "+ref+", "+spec+"}"))
 		s.Eventually(claim.Available(), xr.Available(), claim.FieldIs("status.atProvider.instanceID", id))
 		refusesDelete(s, claim, id)
-		s.Now(s.Recorded(standin.Create, "create ServiceInstance db"), s.Recorded(standin.Delete))
+		s.Now(s.Recorded(fake.Create, "create ServiceInstance db"), s.Recorded(fake.Delete))
 	})
 	t.Run("GivenUp", func(t *testing.T) {
 		s := kit.New(t)
@@ -122,16 +123,12 @@ func TestDeletedNamespace(t *testing.T) {
 }
 
 // vanish removes a ServiceInstance, and leaves its instance in BTP.
-func vanish(s *kit.Scenario, xr, instance *kit.Resource) {
-	defer s.BTP.Fail(standin.Delete, standin.Instance, s.Namespace, instance.Name, "not now")()
-	// The XR must not put the operator's annotation back meanwhile.
-	xr.Patch(pause)
-	s.Eventually(xr.Has("Synced", "False", "ReconcilePaused"))
+func vanish(s *kit.Scenario, instance *kit.Resource) {
+	defer turnAway(s, http.StatusServiceUnavailable, fake.Delete, fake.Instance, instance.Name)()
 	instance.Patch("metadata: {annotations: {services.cloud.sap.com/preventDeletion: null}}")
 	instance.Delete()
 	s.Eventually(instance.Has("Succeeded", "False", "DeleteFailed"))
 	instance.Patch(noFinalizers)
-	xr.Patch(unpause)
 }
 
 func TestLostInstance(t *testing.T) {
@@ -141,7 +138,11 @@ func TestLostInstance(t *testing.T) {
 		s.Eventually(xr.Available())
 		id := db.Field("status.instanceID")
 
-		vanish(s, xr, db)
+		// The XR must not put the operator's annotation back meanwhile.
+		xr.Patch(pause)
+		s.Eventually(xr.Has("Synced", "False", "ReconcilePaused"))
+		vanish(s, db)
+		xr.Patch(unpause)
 		s.Eventually(xr.Reports("InstanceLost", id, "apply a ServiceInstance"), xr.Has("Ready", "False", ""))
 		s.Consistently(10*time.Second, db.Gone())
 		c.Apply("{apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance, metadata: {name: db}, spec: {" + aDatabase + "}}")
@@ -150,11 +151,11 @@ func TestLostInstance(t *testing.T) {
 		s.BTP.Lose(id)
 		db.Touch()
 		s.Eventually(xr.Reports("InstanceLost", id, "gone from BTP"))
-		s.Now(s.Recorded(standin.Create, "create ServiceInstance db"))
+		s.Now(s.Recorded(fake.Create, "create ServiceInstance db"))
 		allow(xr, id)
 		s.Eventually(xr.Reports("ProvisioningFailed", "delete it in the cluster"))
 		s.Eventually(func() error { return db.TryDelete() })
-		s.Eventually(xr.Available(), s.Recorded(standin.Create, "create ServiceInstance db", "create ServiceInstance db"))
+		s.Eventually(xr.Available(), s.Recorded(fake.Create, "create ServiceInstance db", "create ServiceInstance db"))
 		s.Now(db.FieldIs("status.instanceID", refusesDelete(s, xr)))
 	})
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // If the Object were dropped, Crossplane's delete would be refused, and no later
@@ -26,12 +26,12 @@ func TestRetirementWaitsForAnotherXR(t *testing.T) {
 	s.Eventually(xr.Reports("Retiring", "xsuaa stays until Object $NS-visitor"))
 	owner.Edit("instances: {destination: {deletionPolicy: Orphan}}")
 	s.Eventually(objectOf(t, xr, "destination").FieldIs("spec.deletionPolicy", "Orphan"), xr.Has("Synced", "True", ""))
-	s.Now(xsuaa.Ready(), s.Recorded(standin.Delete))
+	s.Now(xsuaa.Ready(), s.Recorded(fake.Delete))
 
 	composed := visitor.Composed()
 	visitor.Delete()
 	s.Eventually(kit.Hurry(composed...), kit.AllGone(composed...), xsuaa.Gone(), xr.Available())
-	s.Now(s.Recorded(standin.Delete, "delete ServiceBinding visitor", "delete ServiceInstance xsuaa"))
+	s.Now(s.Recorded(fake.Delete, "delete ServiceBinding visitor", "delete ServiceInstance xsuaa"))
 }
 
 // Crossplane leaves its label behind when two Usages of a resource go at the same moment.
@@ -45,7 +45,7 @@ func TestRetirementPassesAStaleLabel(t *testing.T) {
 	object.Patch(`metadata: {labels: {crossplane.io/in-use: "true"}}`)
 
 	example.Edit("instances: null")
-	s.Eventually(object.Gone(), xr.Available(), s.Recorded(standin.Delete, "delete ServiceInstance xsuaa"))
+	s.Eventually(object.Gone(), xr.Available(), s.Recorded(fake.Delete, "delete ServiceInstance xsuaa"))
 }
 
 // A Usage lasts as long as its user, and an orphan in this cluster outlives the XR.
@@ -58,7 +58,7 @@ func TestTeardownEndsUnderALocalOrphan(t *testing.T) {
 	composed := xr.Composed("Secret", "Usage", "ClusterUsage", "InstanceMapping", "ServiceBinding")
 	xr.Delete()
 	s.Eventually(kit.Hurry(composed...), xr.Gone(), kit.AllGone(composed...), s.ControlPlane.Instance("admin").Gone())
-	s.Now(h.db.Ready(), s.InBTP(id), s.ControlPlane.Instance("hdi").Ready(), s.Recorded(standin.Delete,
+	s.Now(h.db.Ready(), s.InBTP(id), s.ControlPlane.Instance("hdi").Ready(), s.Recorded(fake.Delete,
 		"delete ServiceBinding hdi", "delete InstanceMapping "+h.target(), "delete ServiceBinding admin", "delete ServiceInstance admin"))
 }
 
@@ -66,7 +66,7 @@ func TestTeardownEndsUnderALocalOrphan(t *testing.T) {
 func objectOf(t *testing.T, xr *kit.Resource, instance string) *kit.Resource {
 	t.Helper()
 	for _, object := range xr.Composed("Object") {
-		if object.Field("spec.forProvider.manifest.kind") == string(standin.Instance) && object.Field("spec.forProvider.manifest.metadata.name") == instance {
+		if object.Field("spec.forProvider.manifest.kind") == string(fake.Instance) && object.Field("spec.forProvider.manifest.metadata.name") == instance {
 			return object
 		}
 	}

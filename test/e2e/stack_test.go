@@ -9,7 +9,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // Edits to example/cap-app, and the spec of its XR.
@@ -66,7 +66,7 @@ func (h hanaStack) rests() {
 	composed := h.xr.Composed("Object", "Secret", "EnvironmentConfig", "Usage", "ClusterUsage", "ProviderConfig", "ServiceInstance", "ServiceBinding")
 	var quiet []*kit.Resource
 	for _, r := range composed {
-		if r.Field("spec.forProvider.manifest.kind") != string(standin.Mapping) {
+		if r.Field("spec.forProvider.manifest.kind") != string(fake.Mapping) {
 			quiet = append(quiet, r)
 		}
 	}
@@ -126,7 +126,7 @@ func TestStackOnKyma(t *testing.T) {
 	composed := xr.Composed()
 	deleteAsAdvised(s, xr, "ServiceInstance $NS/$NS-db", "ServiceInstance $NS/hdi")
 	s.Within(2*s.Timeout, xr.Gone(), kit.AllGone(composed...), kit.AllGone(h.rest...))
-	s.Now(h.db.Ready(), s.InBTP(id), s.Mapped(id), s.RecordedInOrder(h.deletions()...), s.RecordedInAnyOrder(standin.Delete, append(h.deletions(),
+	s.Now(h.db.Ready(), s.InBTP(id), s.Mapped(id), s.RecordedInOrder(h.deletions()...), s.RecordedInAnyOrder(fake.Delete, append(h.deletions(),
 		"delete ServiceBinding xsuaa", "delete ServiceInstance xsuaa", "delete ServiceBinding destination", "delete ServiceInstance destination")...))
 }
 
@@ -144,7 +144,7 @@ func TestStackOnOneCluster(t *testing.T) {
 	composed := xr.Composed("Secret", "Usage", "ClusterUsage", "InstanceMapping")
 	deleteInForeground(s, xr)
 	s.Eventually(kit.Hurry(composed...), xr.Gone(), kit.AllGone(composed...), kit.AllGone(h.rest...))
-	s.Now(h.db.Ready(), s.InBTP(id), s.Mapped(id), s.Recorded(standin.Delete, h.deletions()...))
+	s.Now(h.db.Ready(), s.InBTP(id), s.Mapped(id), s.Recorded(fake.Delete, h.deletions()...))
 
 	example.Edit(noContainer, "{mappings: null, bindings: null, instances: {admin: null}}")
 	nothingElse := s.NoNewCalls()
@@ -171,7 +171,7 @@ func TestStackInNamespace(t *testing.T) {
 	s.Now(
 		s.RecordedInOrder(h.deletions()...),
 		s.RecordedInOrder("delete InstanceMapping "+h.target(), "delete ServiceInstance $NS-db"),
-		s.RecordedInAnyOrder(standin.Delete, append(h.deletions(), "delete ServiceInstance $NS-db")...),
+		s.RecordedInAnyOrder(fake.Delete, append(h.deletions(), "delete ServiceInstance $NS-db")...),
 	)
 }
 
@@ -189,7 +189,7 @@ func TestStackRetiresInOrder(t *testing.T) {
 	example.Edit(noContainer, "{mappings: null, bindings: null, instances: {admin: null}}")
 	s.Eventually(xr.Reports("Retiring"))
 	s.Eventually(xr.Available(), kit.AllGone(h.rest...), kit.AllGone(retired...))
-	s.Now(s.Recorded(standin.Delete, h.deletions()...), h.db.Ready(), xr.FieldIs("status.databaseID", id), s.Mapped(id))
+	s.Now(s.Recorded(fake.Delete, h.deletions()...), h.db.Ready(), xr.FieldIs("status.databaseID", id), s.Mapped(id))
 	if left := xr.Composed(); len(left) != 1 {
 		t.Errorf("want only the database's Object, got %v", left)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // onlyXSUAA leaves one instance and its binding of example/cap-app.
@@ -40,9 +40,9 @@ func TestChangesToAnInstance(t *testing.T) {
 	example.Edit("{instances: {xsuaa: {serviceOfferingName: xsuaa}}, bindings: {xsuaa: {secretName: null}}}")
 	s.Eventually(xr.Available())
 
-	s.Now(sameInstance, untouched, s.Kyma.Instance("renamed").Gone(), s.Recorded(standin.Delete),
-		s.Recorded(standin.Create, "create ServiceInstance xsuaa", "create ServiceBinding xsuaa"),
-		s.Recorded(standin.Update, "update ServiceInstance xsuaa (failed)", "update ServiceInstance xsuaa"))
+	s.Now(sameInstance, untouched, s.Kyma.Instance("renamed").Gone(), s.Recorded(fake.Delete),
+		s.Recorded(fake.Create, "create ServiceInstance xsuaa", "create ServiceBinding xsuaa"),
+		s.Recorded(fake.Update, "update ServiceInstance xsuaa (failed)", "update ServiceInstance xsuaa"))
 }
 
 func TestTakeoverOfHandwrittenObjects(t *testing.T) {
@@ -77,7 +77,7 @@ func TestTakeoverOfHandwrittenObjects(t *testing.T) {
 func TestTakeoverNeedsAdopt(t *testing.T) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
-	instance := s.Kyma.Apply(operatorManifest(standin.Instance, "xsuaa", "serviceOfferingName: xsuaa, servicePlanName: broker"))
+	instance := s.Kyma.Apply(operatorManifest(fake.Instance, "xsuaa", "serviceOfferingName: xsuaa, servicePlanName: broker"))
 	s.Eventually(instance.Ready())
 	sameInstance, untouched, noCalls := instance.FieldIs("status.instanceID", instance.Field("status.instanceID")), kit.Unchanged(instance), s.NoNewCalls()
 
@@ -93,7 +93,7 @@ func TestTakeoverNeedsAdopt(t *testing.T) {
 	s.Eventually(xr.Available(), instance.FieldIs("spec.servicePlanName", "application"))
 	example.Edit("instances: {xsuaa: {adopt: null, servicePlanName: apiaccess}}")
 	s.Eventually(xr.Available(), instance.FieldIs("spec.servicePlanName", "apiaccess"))
-	s.Now(sameInstance, s.Recorded(standin.Delete), s.Recorded(standin.Create, "create ServiceInstance xsuaa", "create ServiceBinding xsuaa"))
+	s.Now(sameInstance, s.Recorded(fake.Delete), s.Recorded(fake.Create, "create ServiceInstance xsuaa", "create ServiceBinding xsuaa"))
 }
 
 func TestTakeoverOfOwnOrphan(t *testing.T) {
@@ -109,7 +109,7 @@ func TestTakeoverOfOwnOrphan(t *testing.T) {
 
 	example.Create("$NS", "{kubeconfigSecret: $NS, memoryGB: 64}")
 	s.Eventually(xr.Available(), xr.FieldIs("status.databaseID", id), db.FieldIs("spec.parameters.data.memory", "64"))
-	s.Now(s.InBTP(id), s.Recorded(standin.Create, "create ServiceInstance $NS-db"), s.Recorded(standin.Delete))
+	s.Now(s.InBTP(id), s.Recorded(fake.Create, "create ServiceInstance $NS-db"), s.Recorded(fake.Delete))
 }
 
 // The database is someone else's, and the kubeconfig may only map.
@@ -123,9 +123,9 @@ metadata: {name: $NS}
 spec:
   forProvider: {}
   writeConnectionSecretToRef: {namespace: $NS, name: $NS}`)
-	db := s.Kyma.Apply(operatorManifest(standin.Instance, "central-hana", "serviceOfferingName: hana-cloud, servicePlanName: hana"))
-	s.Kyma.Apply(operatorManifest(standin.Instance, "admin", "serviceOfferingName: hana-cloud, servicePlanName: admin-api-access, parameters: {technicalUser: true}"))
-	admin := s.Kyma.Apply(operatorManifest(standin.Binding, "central-hana-admin", "serviceInstanceName: admin, secretName: admin-api, secretRootKey: credentials"))
+	db := s.Kyma.Apply(operatorManifest(fake.Instance, "central-hana", "serviceOfferingName: hana-cloud, servicePlanName: hana"))
+	s.Kyma.Apply(operatorManifest(fake.Instance, "admin", "serviceOfferingName: hana-cloud, servicePlanName: admin-api-access, parameters: {technicalUser: true}"))
+	admin := s.Kyma.Apply(operatorManifest(fake.Binding, "central-hana-admin", "serviceInstanceName: admin, secretName: admin-api, secretRootKey: credentials"))
 	s.Eventually(db.Ready(), admin.Ready())
 	id, target, untouched := db.Field("status.instanceID"), s.Kyma.ID+"/$NS", kit.Unchanged(db, admin)
 
@@ -145,7 +145,7 @@ spec:
 	steady := second.NeverFlaps()
 	composed := append(remove(third), remove(first)...)
 	s.Eventually(second.Composed("InstanceMapping")[0].FieldIs("spec.deletionPolicy", "Delete"))
-	s.Now(steady, second.Available(), s.Mapped(id, target), s.Recorded(standin.Delete))
+	s.Now(steady, second.Available(), s.Mapped(id, target), s.Recorded(fake.Delete))
 
 	composed = append(composed, remove(second)...)
 	s.Eventually(kit.AllGone(composed...))
@@ -158,7 +158,7 @@ func TestWrapAfterATemplate(t *testing.T) {
 	xr := s.Example("wrap").Create("$NS", onKyma)
 	s.Eventually(xr.Available())
 	s.Now(s.Kyma.Secret("router").Exists(), s.Kyma.Secret("backend").Exists(), s.ControlPlane.Instance("destination").Gone(),
-		s.RecordedInAnyOrder(standin.Create, "create ServiceInstance destination", "create ServiceBinding router", "create ServiceBinding backend"))
+		s.RecordedInAnyOrder(fake.Create, "create ServiceInstance destination", "create ServiceBinding router", "create ServiceBinding backend"))
 
 	xr.Patch("spec: {consumers: [backend]}")
 	s.Eventually(xr.Available(), s.Kyma.Binding("router").Gone())
@@ -169,7 +169,7 @@ func TestWrapAfterATemplate(t *testing.T) {
 	s.Eventually(kit.Hurry(composed...), objectOf(t, xr, "destination").FieldIs(`metadata.labels.crossplane\.io/in-use`, "true"))
 	xr.Delete()
 	s.Eventually(xr.Gone(), kit.AllGone(composed...), s.Kyma.Instance("destination").Gone())
-	s.Now(s.Recorded(standin.Delete, "delete ServiceBinding router", "delete ServiceBinding backend", "delete ServiceInstance destination"))
+	s.Now(s.Recorded(fake.Delete, "delete ServiceBinding router", "delete ServiceBinding backend", "delete ServiceInstance destination"))
 }
 
 // Each step would cost the instance if its Object were simply deleted.
@@ -203,5 +203,5 @@ instances:
 	composed := xr.Composed()
 	xr.Delete()
 	s.Eventually(xr.Gone(), kit.AllGone(composed...))
-	s.Now(sameInstance, instance.Ready(), s.Recorded(standin.Delete, "delete ServiceBinding xsuaa"))
+	s.Now(sameInstance, instance.Ready(), s.Recorded(fake.Delete, "delete ServiceBinding xsuaa"))
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // The function's own tests go through every field. These show, for each sort of
@@ -88,7 +88,7 @@ func TestTenancyRevocation(t *testing.T) {
 	instance.Patch("spec: {forProvider: {servicePlanName: broker}}")
 	s.Consistently(10*time.Second,
 		kit.Unchanged(s.Kyma.Instance("auth"), s.Kyma.Binding("auth"), dev.secret("auth-binding"), delivered),
-		binding.FieldIs("status.binding.name", "auth-binding"), s.Recorded(standin.Delete),
+		binding.FieldIs("status.binding.name", "auth-binding"), s.Recorded(fake.Delete),
 	)
 
 	cluster.Patch("spec: {grants: " + grantTeam + "}")

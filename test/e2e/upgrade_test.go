@@ -11,7 +11,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // The function of format version 1 makes a stack, and today's takes its place.
@@ -60,7 +60,7 @@ func (h hanaStack) outlivesUpgrade(example *kit.Example) {
 
 	example.Edit(noContainer)
 	s.Eventually(h.xr.Available(), kit.AllGone(h.cluster.Binding("hdi"), h.cluster.Instance("hdi")))
-	s.Now(s.Recorded(standin.Delete, "delete ServiceBinding hdi", "delete ServiceInstance hdi"), h.db.Ready(), s.InBTP(id), s.Mapped(id, h.target()))
+	s.Now(s.Recorded(fake.Delete, "delete ServiceBinding hdi", "delete ServiceInstance hdi"), h.db.Ready(), s.InBTP(id), s.Mapped(id, h.target()))
 }
 
 // composesTheSame checks that the XR lists the resources that it lists now.

@@ -26,7 +26,7 @@ func admitInstance(old, si *serviceInstance, user authenticationv1.UserInfo) err
 	}
 	si.Spec.ExternalName = cmp.Or(si.Spec.ExternalName, si.Name)
 	if old != nil {
-		if err := keepUserInfo(old.Spec.commonSpec, &si.Spec.commonSpec); err != nil {
+		if err := keepUserInfo(old.Spec.UserInfo, &si.Spec.UserInfo); err != nil {
 			return err
 		}
 		if equality.Semantic.DeepEqual(old.Spec, si.Spec) {
@@ -56,7 +56,7 @@ func admitBinding(old, sb *serviceBinding, user authenticationv1.UserInfo) error
 		sb.Spec.UserInfo = &user
 		return nil
 	}
-	if err := keepUserInfo(old.Spec.commonSpec, &sb.Spec.commonSpec); err != nil {
+	if err := keepUserInfo(old.Spec.UserInfo, &sb.Spec.UserInfo); err != nil {
 		return err
 	}
 	if old.Status.BindingID != "" && !equality.Semantic.DeepEqual(frozen(old.Spec), frozen(sb.Spec)) {
@@ -65,11 +65,11 @@ func admitBinding(old, sb *serviceBinding, user authenticationv1.UserInfo) error
 	return nil
 }
 
-func keepUserInfo(old commonSpec, spec *commonSpec) error {
-	if spec.UserInfo != nil && !equality.Semantic.DeepEqual(spec.UserInfo, old.UserInfo) {
+func keepUserInfo(old *authenticationv1.UserInfo, next **authenticationv1.UserInfo) error {
+	if *next != nil && !equality.Semantic.DeepEqual(*next, old) {
 		return errUserInfo
 	}
-	spec.UserInfo = old.UserInfo
+	*next = old
 	return nil
 }
 

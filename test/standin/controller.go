@@ -17,8 +17,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 )
 
-// retryInterval replaces the real controllers' backoff, which grows to hours.
-const retryInterval = 2 * time.Second
+// The pace of the controllers, which the real operator is given too. In production it
+// polls every ten seconds, and backs off for up to three hours.
+const (
+	PollInterval  = 500 * time.Millisecond
+	RetryInterval = 2 * time.Second
+)
 
 // newManager returns a manager and a client that bypasses its cache: acting on
 // a stale status would repeat a call to BTP.
@@ -47,6 +51,11 @@ type outcome struct {
 	after    time.Duration
 	released bool
 }
+
+var (
+	retrying = outcome{after: RetryInterval}
+	polling  = outcome{after: PollInterval}
+)
 
 // control runs step for each resource of a kind, holds the finalizer for it,
 // and saves the status that it leaves.

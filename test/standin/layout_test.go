@@ -2,10 +2,18 @@ package standin
 
 import (
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 )
+
+func wantError(t *testing.T, reason string, err error, part string) {
+	t.Helper()
+	if (err == nil) != (part == "") || (err != nil && !strings.Contains(err.Error(), part)) {
+		t.Fatalf("%s: got error %v, want %q", reason, err, part)
+	}
+}
 
 func TestLayOut(t *testing.T) {
 	si := &serviceInstance{Spec: instanceSpec{Offering: "xsuaa", Plan: "broker"}, Status: operatorStatus{InstanceID: "id"}}

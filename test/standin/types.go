@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // The types mirror the fields of
@@ -25,14 +27,6 @@ type (
 	instanceMapping = object[mappingSpec, mappingStatus]
 )
 
-// commonSpec has the fields that instances and bindings share.
-type commonSpec struct {
-	ExternalName   string                     `json:"externalName,omitempty"`
-	Parameters     map[string]any             `json:"parameters,omitempty"`
-	ParametersFrom []parametersSource         `json:"parametersFrom,omitempty"`
-	UserInfo       *authenticationv1.UserInfo `json:"userInfo,omitempty"`
-}
-
 type parametersSource struct {
 	SecretKeyRef secretKeyRef `json:"secretKeyRef"`
 }
@@ -43,27 +37,34 @@ type secretKeyRef struct {
 	Key       string `json:"key"`
 }
 
+// instanceSpec has its fields in the operator's order, on which hashedSpec depends.
 type instanceSpec struct {
-	commonSpec
-	Offering          string   `json:"serviceOfferingName"`
-	Plan              string   `json:"servicePlanName"`
-	PlanID            string   `json:"servicePlanID,omitempty"`
-	DataCenter        string   `json:"dataCenter,omitempty"`
-	Shared            *bool    `json:"shared,omitempty"`
-	WatchParameters   *bool    `json:"watchParametersFromChanges,omitempty"`
-	CustomTags        []string `json:"customTags,omitempty"`
-	AccessCredentials string   `json:"btpAccessCredentialsSecret,omitempty"`
+	Offering          string                     `json:"serviceOfferingName"`
+	Plan              string                     `json:"servicePlanName"`
+	DataCenter        string                     `json:"dataCenter,omitempty"`
+	PlanID            string                     `json:"servicePlanID,omitempty"`
+	ExternalName      string                     `json:"externalName,omitempty"`
+	Shared            *bool                      `json:"shared,omitempty"`
+	Parameters        map[string]any             `json:"parameters,omitzero"`
+	ParametersFrom    []parametersSource         `json:"parametersFrom,omitempty"`
+	WatchParameters   *bool                      `json:"watchParametersFromChanges,omitempty"`
+	CustomTags        []string                   `json:"customTags,omitempty"`
+	UserInfo          *authenticationv1.UserInfo `json:"userInfo,omitempty"`
+	AccessCredentials string                     `json:"btpAccessCredentialsSecret,omitempty"`
 }
 
 type bindingSpec struct {
-	commonSpec
-	InstanceName      string          `json:"serviceInstanceName"`
-	InstanceNamespace string          `json:"serviceInstanceNamespace,omitempty"`
-	SecretName        string          `json:"secretName,omitempty"`
-	SecretKey         *string         `json:"secretKey,omitempty"`
-	SecretRootKey     *string         `json:"secretRootKey,omitempty"`
-	SecretTemplate    string          `json:"secretTemplate,omitempty"`
-	Rotation          *rotationPolicy `json:"credentialsRotationPolicy,omitempty"`
+	InstanceName      string                     `json:"serviceInstanceName"`
+	InstanceNamespace string                     `json:"serviceInstanceNamespace,omitempty"`
+	ExternalName      string                     `json:"externalName,omitempty"`
+	SecretName        string                     `json:"secretName,omitempty"`
+	SecretKey         *string                    `json:"secretKey,omitempty"`
+	SecretRootKey     *string                    `json:"secretRootKey,omitempty"`
+	Parameters        map[string]any             `json:"parameters,omitzero"`
+	ParametersFrom    []parametersSource         `json:"parametersFrom,omitempty"`
+	UserInfo          *authenticationv1.UserInfo `json:"userInfo,omitempty"`
+	Rotation          *rotationPolicy            `json:"credentialsRotationPolicy,omitempty"`
+	SecretTemplate    string                     `json:"secretTemplate,omitempty"`
 }
 
 type rotationPolicy struct {
@@ -81,8 +82,9 @@ type operatorStatus struct {
 	BindingID          string                 `json:"bindingID,omitempty"`
 	SubaccountID       string                 `json:"subaccountID,omitempty"`
 	OperationURL       string                 `json:"operationURL,omitempty"`
-	OperationType      Verb                   `json:"operationType,omitempty"`
+	OperationType      fake.Verb              `json:"operationType,omitempty"`
 	HashedSpec         string                 `json:"hashedSpec,omitempty"`
+	ForceReconcile     bool                   `json:"forceReconcile,omitempty"`
 	Tags               []string               `json:"tags,omitempty"`
 	LastRotation       *metav1.Time           `json:"lastCredentialsRotationTime,omitempty"`
 }
@@ -144,15 +146,15 @@ func encode(v any) []byte {
 
 func newScheme() (*runtime.Scheme, error) {
 	s := runtime.NewScheme()
-	register[instanceSpec, operatorStatus](s, operatorAPI, Instance)
-	register[bindingSpec, operatorStatus](s, operatorAPI, Binding)
-	register[mappingSpec, mappingStatus](s, hanaAPI, Mapping)
+	register[instanceSpec, operatorStatus](s, operatorAPI, fake.Instance)
+	register[bindingSpec, operatorStatus](s, operatorAPI, fake.Binding)
+	register[mappingSpec, mappingStatus](s, hanaAPI, fake.Mapping)
 	metav1.AddToGroupVersion(s, operatorAPI)
 	metav1.AddToGroupVersion(s, hanaAPI)
 	return s, clientgoscheme.AddToScheme(s)
 }
 
-func register[Spec, Status any](s *runtime.Scheme, api schema.GroupVersion, kind Kind) {
+func register[Spec, Status any](s *runtime.Scheme, api schema.GroupVersion, kind fake.Kind) {
 	s.AddKnownTypeWithName(api.WithKind(string(kind)), &object[Spec, Status]{})
 	s.AddKnownTypeWithName(api.WithKind(string(kind)+"List"), &list[object[Spec, Status]]{})
 }

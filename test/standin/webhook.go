@@ -13,6 +13,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	"sigs.k8s.io/controller-runtime/pkg/webhook/admission"
+
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // registerWebhook serves admission on loopback. One mutating webhook does the
@@ -23,7 +25,7 @@ func (o *Operator) registerWebhook(ctx context.Context) error {
 		return fmt.Errorf("cannot listen for admission: %w", err)
 	}
 	handler := &admission.Webhook{Handler: admission.HandlerFunc(func(_ context.Context, req admission.Request) admission.Response {
-		if Kind(req.Kind.Kind) == Instance {
+		if fake.Kind(req.Kind.Kind) == fake.Instance {
 			return review(req, admitInstance)
 		}
 		return review(req, admitBinding)
@@ -65,13 +67,12 @@ func review[T any](req admission.Request, admit func(old, next *T, user authenti
 			return admission.Errored(http.StatusBadRequest, err)
 		}
 	}
-	// Comparing two encodings of our own type patches only what admit changed.
-	before := encode(next)
 	if err := admit(old, next, req.UserInfo); err != nil {
 		return admission.Denied(err.Error())
 	}
 	if next == nil {
 		return admission.Allowed("")
 	}
-	return admission.PatchResponseFromRaw(before, encode(next))
+	// As with the operator, the way through Go types makes empty lists vanish.
+	return admission.PatchResponseFromRaw(req.Object.Raw, encode(next))
 }

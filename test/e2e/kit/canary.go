@@ -16,11 +16,11 @@ import (
 	"k8s.io/client-go/discovery"
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 var (
-	canaryForms = forms(standin.Canary)
+	canaryForms = forms(fake.Canary)
 	// plaintext has the namespaces of the scenarios that called AllowPlaintext.
 	plaintext sync.Map
 )

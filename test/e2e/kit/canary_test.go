@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 func TestCanaryIsFoundAtAnyAlignment(t *testing.T) {
-	for secret, want := range map[string]bool{standin.Canary: true, "canary-of-another-mine": false} {
+	for secret, want := range map[string]bool{fake.Canary: true, "canary-of-another-mine": false} {
 		for padding := range 9 {
 			text := []byte(strings.Repeat("x", padding) + secret + "!")
 			for encodings := range 3 {

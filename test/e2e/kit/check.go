@@ -10,7 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 const pollInterval = time.Second
@@ -77,8 +77,8 @@ func Not(check Check, text string) Check {
 }
 
 // Recorded checks that the scenario's calls to BTP with a verb are exactly these,
-// in order, as in Recorded(standin.Delete, "delete ServiceBinding db").
-func (s *Scenario) Recorded(verb standin.Verb, want ...string) Check {
+// in order, as in Recorded(fake.Delete, "delete ServiceBinding db").
+func (s *Scenario) Recorded(verb fake.Verb, want ...string) Check {
 	expanded := s.expandAll(want)
 	return func() error {
 		if diff := cmp.Diff(expanded, s.Record().To(verb).Strings()); diff != "" {

@@ -124,10 +124,11 @@ func (c *Cluster) Binding(name string) *Resource {
 // Secret names a Secret.
 func (c *Cluster) Secret(name string) *Resource { return c.Resource("v1", "Secret", name) }
 
-// Rotate starts a rotation of a ready binding in the scenario's namespace.
+// Rotate starts a rotation of a binding in the scenario's namespace, as the cluster's
+// administrator would. That takes a rotation policy.
 func (c *Cluster) Rotate(binding string) {
 	c.s.t.Helper()
-	c.s.must(c.Operator.Rotate(c.s.t.Context(), c.s.Namespace, c.s.Expand(binding)))
+	c.Binding(binding).Patch(`{metadata: {annotations: {services.cloud.sap.com/forceRotate: "true"}}, spec: {credentialsRotationPolicy: {enabled: true}}}`)
 }
 
 // Requests returns the cluster's audited requests that mention a text.

@@ -2,7 +2,7 @@ package kit
 
 import (
 	"github.com/functionkyma/function-kyma/test/controlplane"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // A Connection is a scenario's own way into the Kyma cluster: an account, a
@@ -71,7 +71,7 @@ func (c *Connection) Renew() {
 	kubeconfig, err := token.Kubeconfig(c.proxy.Address)
 	s.must(err)
 	// The search for leaks then finds a copied kubeconfig too.
-	kubeconfig = append(kubeconfig, "# "+standin.Canary+"\n"...)
+	kubeconfig = append(kubeconfig, "# "+fake.Canary+"\n"...)
 	s.must(plane.ControlPlane.Apply(s.t.Context(), controlplane.ConnectionManifests(s.Namespace, c.name, kubeconfig)))
 	c.token = token
 }

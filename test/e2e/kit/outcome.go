@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // Available checks that an XR is ready, and that ServicesReady agrees.
@@ -80,7 +80,7 @@ func Hurry(resources ...*Resource) Check {
 }
 
 // RecordedInAnyOrder is Recorded for calls that may overtake each other.
-func (s *Scenario) RecordedInAnyOrder(verb standin.Verb, want ...string) Check {
+func (s *Scenario) RecordedInAnyOrder(verb fake.Verb, want ...string) Check {
 	want = s.expandAll(want)
 	slices.Sort(want)
 	return func() error {

@@ -13,7 +13,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
-	"github.com/functionkyma/function-kyma/test/standin"
+	"github.com/functionkyma/function-kyma/test/fake"
 )
 
 // A Scenario is one test's view of the shared control plane.
@@ -22,7 +22,7 @@ type Scenario struct {
 	Namespace          string
 	ControlPlane, Kyma *Cluster
 	// BTP is shared: pass it Namespace to set delays and failures.
-	BTP *standin.BTP
+	BTP *fake.BTP
 	// Timeout bounds each Eventually.
 	Timeout time.Duration
 
@@ -99,11 +99,14 @@ func (s *Scenario) AddNamespace(name string) {
 	}
 }
 
+// OperatorCredentials returns a Secret that the operator prefers for the scenario's namespace.
+func (s *Scenario) OperatorCredentials() string { return plane.OperatorCredentials(s.Namespace) }
+
 // Expand replaces $NS.
 func (s *Scenario) Expand(text string) string { return strings.ReplaceAll(text, "$NS", s.Namespace) }
 
 // Record returns the calls that reached BTP for the scenario's namespace.
-func (s *Scenario) Record() standin.Record { return s.BTP.Record().In(s.Namespace) }
+func (s *Scenario) Record() fake.Record { return s.BTP.Record().In(s.Namespace) }
 
 func (s *Scenario) must(err error) {
 	s.t.Helper()

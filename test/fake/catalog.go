@@ -1,9 +1,6 @@
-package standin
+package fake
 
-import (
-	"fmt"
-	"slices"
-)
+import "strings"
 
 // Canary is part of every secret credential value, so a leak can be searched for.
 const Canary = "canary-7f3a9c51e2"
@@ -31,27 +28,16 @@ var catalog = map[string][]string{
 	"service-manager":      {"subaccount-admin", "subaccount-audit", "container"},
 }
 
-func checkCatalog(offering, plan string) error {
-	plans, ok := catalog[offering]
-	if !ok {
-		return fmt.Errorf("the subaccount has no service offering %q", offering)
-	}
-	if !slices.Contains(plans, plan) {
-		return fmt.Errorf("service offering %q has no plan %q", offering, plan)
-	}
-	return nil
-}
-
 // credentials have the shape of the offering's, and differ for each binding.
-func credentials(in *instance, bindingID string) map[string]any {
+func (b *BTP) credentials(in *instance, bindingID string) map[string]any {
 	uaa := map[string]any{
-		"url":          "https://tenant.authentication.example.org",
+		"url":          b.url,
 		"clientid":     clientID(bindingID),
 		"clientsecret": secretValue("clientsecret", bindingID),
 	}
 	switch {
 	case in.plan == planAdminAPI:
-		return map[string]any{"baseurl": adminAPIHost, "uaa": uaa}
+		return map[string]any{"baseurl": strings.TrimPrefix(b.url, "https://"), "uaa": uaa}
 	case in.offering == offeringHANACloud:
 		return map[string]any{"host": in.id + ".hana.example.org", "port": "443", "uaa": uaa}
 	case in.offering == offeringContainer:

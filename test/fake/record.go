@@ -1,4 +1,4 @@
-package standin
+package fake
 
 import (
 	"fmt"
@@ -11,9 +11,17 @@ type Verb string
 
 // The verbs.
 const (
-	Create Verb = "create"
-	Update Verb = "update"
-	Delete Verb = "delete"
+	Create  Verb = "create"
+	Update  Verb = "update"
+	Delete  Verb = "delete"
+	Share   Verb = "share"
+	Unshare Verb = "unshare"
+
+	// These are not recorded, and serve only to pick calls for a Fault. Poll reads an
+	// operation, and Rename is the first call of a rotation.
+	Read   Verb = "read"
+	Poll   Verb = "poll"
+	Rename Verb = "rename"
 )
 
 // A Kind is the kind of resource on whose behalf a call is made.
@@ -33,8 +41,8 @@ type Call struct {
 	Kind Kind
 	// ClusterID is that of the calling operator. Mappings have none.
 	ClusterID string
-	// Namespace and Name are the resource's. A mapping, being cluster-scoped,
-	// has the namespace of its database.
+	// Namespace and Name are the resource's. A mapping has the namespace of its
+	// database, and no name.
 	Namespace, Name string
 	// ID is the instance's or the binding's ID in BTP.
 	ID string
