@@ -36,6 +36,10 @@ type BindingSpec struct {
 	// ForProvider describes the ServiceBinding.
 	ForProvider BindingParameters `json:"forProvider"`
 
+	// Rotate renews the credentials once whenever it gets a new value, such as a
+	// date. That takes an enabled forProvider.credentialsRotationPolicy.
+	Rotate string `json:"rotate,omitempty"`
+
 	// Publish shapes the Secret in the claim's namespace.
 	Publish *Publish `json:"publish,omitempty"`
 

@@ -38,6 +38,10 @@ type ClassClaimSpec struct {
 	// +kubebuilder:pruning:PreserveUnknownFields
 	Parameters v1beta1.JSON `json:"parameters,omitempty"`
 
+	// Rotate renews the credentials once whenever it gets a new value, such as a
+	// date. The class must give its binding a rotation policy.
+	Rotate string `json:"rotate,omitempty"`
+
 	// Publish shapes the Secret in the claim's namespace.
 	Publish *Publish `json:"publish,omitempty"`
 

@@ -417,6 +417,11 @@ spec:
                     maxLength: 253
                     type: string
                 type: object
+              rotate:
+                description: rotate renews the credentials once whenever it gets a
+                  new value, such as a date. The class must give its binding a rotation
+                  policy.
+                type: string
             required:
             - classRef
             type: object

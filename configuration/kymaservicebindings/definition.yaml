@@ -623,6 +623,10 @@ spec:
                     maxLength: 253
                     type: string
                 type: object
+              rotate:
+                description: rotate renews the credentials once whenever it gets a
+                  new value, such as a date. That takes an enabled forProvider.credentialsRotationPolicy.
+                type: string
             required:
             - forProvider
             type: object

@@ -81,6 +81,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -198,6 +199,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -316,6 +318,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -432,6 +435,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -517,6 +521,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -648,6 +653,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: admin
         namespace: shop
@@ -670,6 +676,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
         name: admin
@@ -696,8 +703,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 62d51cfbaac3511fa2ecbdd395f0023a499a201746a33e42f4ae1b502e0193c0
         instanceID: 5b8501ed-983e-add6-d044-c42eb7dbc0a5
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -733,6 +742,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           kyma.fn.crossplane.io/protected: d9618562-e7e5-738d-3bcf-cd7f69591518
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: shop-db
@@ -759,6 +769,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           kyma.fn.crossplane.io/protected: d9618562-e7e5-738d-3bcf-cd7f69591518
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
@@ -788,8 +799,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: bd4f80dd1725abcfc24f1358a8e6399ed170e8d0a2c60043577b7d5d8edc7b82
         instanceID: d9618562-e7e5-738d-3bcf-cd7f69591518
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 3
@@ -825,6 +838,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: destination
         namespace: shop
@@ -845,6 +859,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
         name: destination
@@ -869,8 +884,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 0b05cd7d3b717d6e77a988097ad137009be62ec75a633d2ee1523d9a83529f31
         instanceID: 61256d6e-9c67-4874-1edd-b73de580df41
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -907,6 +924,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           kyma.fn.crossplane.io/protected: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: hdi
@@ -931,6 +949,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           kyma.fn.crossplane.io/protected: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
@@ -958,8 +977,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 6f6905b27cd11f61e56a5adbe9be204e142166d612ad8ab634a2d506bce93477
         instanceID: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 3
@@ -1027,6 +1048,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: xsuaa
         namespace: shop
@@ -1054,6 +1076,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
         name: xsuaa
@@ -1085,8 +1108,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 23dead5d6764ffa59bd2e789df704381511b4b2a35f2d883f8d755388c7a7004
         instanceID: a78782be-d528-4d0e-f8bd-7d35bf9f77b9
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2

@@ -30,6 +30,7 @@ spec:
         container:
           name: ${{ claim.name }}
           instance: container
+          credentialsRotationPolicy: {enabled: true, rotationFrequency: 2160h, rotatedBindingTTL: 24h}
       publish: {binding: container}
       parameterSchema:
         type: object

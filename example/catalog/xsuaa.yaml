@@ -25,6 +25,7 @@ spec:
         auth:
           name: ${{ claim.name }}
           instance: auth
+          credentialsRotationPolicy: {enabled: true, rotationFrequency: 2160h, rotatedBindingTTL: 24h}
       publish: {binding: auth}
       parameterSchema:
         type: object

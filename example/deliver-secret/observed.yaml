@@ -73,6 +73,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -185,6 +186,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -273,6 +275,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/43mspb7df2ee2bkh2fofzuyh: BlogWorker.platform.example.org/blog
         name: db
         namespace: blog
@@ -293,6 +296,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/43mspb7df2ee2bkh2fofzuyh: BlogWorker.platform.example.org/blog
         generation: 1
         name: db
@@ -317,8 +321,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 349fc4d53df338b0ed95a2ccbe98c6ca1772157f0a045b74dbe940c3b1f87c9b
         instanceID: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2

@@ -66,6 +66,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -196,8 +197,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: b687cae080433ae015313b958f3db9cdfeeb9213a52651aff23f991b0a5efc12
         instanceID: d12258db-b538-90ba-2c9c-294b2a2d2518
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1

@@ -74,6 +74,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -193,6 +194,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -307,6 +309,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -408,6 +411,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/wlhvkhysnmazdcje2wieqaao: TeamDatabase.platform.example.org/warehouse/stock
         name: admin
         namespace: warehouse
@@ -431,6 +435,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/wlhvkhysnmazdcje2wieqaao: TeamDatabase.platform.example.org/warehouse/stock
         generation: 1
         name: admin
@@ -457,8 +462,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 62d51cfbaac3511fa2ecbdd395f0023a499a201746a33e42f4ae1b502e0193c0
         instanceID: cd17dff1-0759-3728-d118-def86e5eb738
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -527,6 +534,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/wlhvkhysnmazdcje2wieqaao: TeamDatabase.platform.example.org/warehouse/stock
         name: stock-db
         namespace: warehouse
@@ -555,6 +563,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/wlhvkhysnmazdcje2wieqaao: TeamDatabase.platform.example.org/warehouse/stock
         generation: 1
         name: stock-db
@@ -583,8 +592,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 0c0c1db419bd682c894540218493865263a5ff81e548e2cee3b6c52a7bdbfe66
         instanceID: 87a2a289-c3e7-67bc-db29-af8ed98efa34
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -653,6 +664,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/wlhvkhysnmazdcje2wieqaao: TeamDatabase.platform.example.org/warehouse/stock
         name: hdi
         namespace: warehouse
@@ -676,6 +688,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/wlhvkhysnmazdcje2wieqaao: TeamDatabase.platform.example.org/warehouse/stock
         generation: 1
         name: hdi
@@ -702,8 +715,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 36d76b8170a151a5e99be2ac3d63def55063d294b6c1f4b2773c1b5ce3a93ecc
         instanceID: 30374feb-f225-3354-fbac-088a4ac1afb8
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2

@@ -34,6 +34,7 @@ status:
     status: "True"
     type: Ready
   ready: "True"
+  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -102,6 +103,7 @@ status:
     status: "True"
     type: Ready
   ready: "True"
+  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -158,6 +160,7 @@ kind: ServiceInstance
 metadata:
   annotations:
     crossplane.io/composition-resource-name: instance-admin
+    kyma.fn.crossplane.io/created: "true"
     kyma.fn.crossplane.io/entry: instance-admin
     kyma.fn.crossplane.io/instance-id: 2c5b1012-9952-e9ab-e1e3-c0bca8fb0f1b
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
@@ -189,14 +192,17 @@ status:
     reason: Provisioned
     status: "True"
     type: Ready
+  hashedSpec: 62d51cfbaac3511fa2ecbdd395f0023a499a201746a33e42f4ae1b502e0193c0
   instanceID: 2c5b1012-9952-e9ab-e1e3-c0bca8fb0f1b
   ready: "True"
+  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
 ---
 apiVersion: services.cloud.sap.com/v1
 kind: ServiceInstance
 metadata:
   annotations:
     crossplane.io/composition-resource-name: instance-db
+    kyma.fn.crossplane.io/created: "true"
     kyma.fn.crossplane.io/entry: instance-db
     kyma.fn.crossplane.io/instance-id: fcb7ced6-f972-d2ca-fad2-0e2a13a8ac1f
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
@@ -235,14 +241,17 @@ status:
     reason: Provisioned
     status: "True"
     type: Ready
+  hashedSpec: b8fae8d0219b6e4c4bc9bcc8e79d8764e2347be0805fb967db8fbb598244f816
   instanceID: fcb7ced6-f972-d2ca-fad2-0e2a13a8ac1f
   ready: "True"
+  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
 ---
 apiVersion: services.cloud.sap.com/v1
 kind: ServiceInstance
 metadata:
   annotations:
     crossplane.io/composition-resource-name: instance-hdi
+    kyma.fn.crossplane.io/created: "true"
     kyma.fn.crossplane.io/entry: instance-hdi
     kyma.fn.crossplane.io/instance-id: 288c2184-70da-4b32-65a4-f9ba32b92dea
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
@@ -274,8 +283,10 @@ status:
     reason: Provisioned
     status: "True"
     type: Ready
+  hashedSpec: a46778c11e63022523d7e5a6f917d5eff9c8d85de20e261aff58770c58ff4ee6
   instanceID: 288c2184-70da-4b32-65a4-f9ba32b92dea
   ready: "True"
+  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage

@@ -110,3 +110,4 @@ status:
     status: "True"
     type: Ready
   ready: "True"
+  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803

@@ -72,6 +72,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -139,6 +140,7 @@ spec:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/mwphsoyfyosjglzfws3lcqq2: Destinations.platform.example.org/portal
         name: destination
         namespace: portal
@@ -159,6 +161,7 @@ status:
       kind: ServiceInstance
       metadata:
         annotations:
+          kyma.fn.crossplane.io/created: "true"
           owner.kyma.fn.crossplane.io/mwphsoyfyosjglzfws3lcqq2: Destinations.platform.example.org/portal
         generation: 1
         name: destination
@@ -183,8 +186,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
+        hashedSpec: 0b05cd7d3b717d6e77a988097ad137009be62ec75a633d2ee1523d9a83529f31
         instanceID: 52c5660b-991d-fcc5-06b0-f4ec6268cd79
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -270,6 +275,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
+        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2

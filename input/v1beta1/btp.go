@@ -28,6 +28,10 @@ type Binding struct {
 	// Instance is the key of the instance to bind. Set this or
 	// serviceInstanceName. No expressions.
 	Instance string `json:"instance,omitempty"`
+
+	// Rotate renews the credentials once whenever it gets a new value, such as a
+	// date. That takes an enabled credentialsRotationPolicy.
+	Rotate string `json:"rotate,omitempty"`
 }
 
 // Resource holds the fields that instances and bindings share.

@@ -10,6 +10,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/credentials"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
@@ -22,6 +23,9 @@ func ValidateBinding(in v1beta1.Binding, path *field.Path, faults *fault.List) {
 	faults.Name(path.Child("name"), in.Name)
 	validateResource(in.Resource, path, faults)
 	if in.ObserveOnly {
+		if in.Rotate != "" {
+			faults.Add(path.Child("rotate"), "a binding that is only observed cannot be rotated here: remove this, and rotate it where it is declared")
+		}
 		return
 	}
 	faults.Given(path, []string{"observeOnly"}, func() {
@@ -47,12 +51,13 @@ func ValidateBinding(in v1beta1.Binding, path *field.Path, faults *fault.List) {
 
 // Binding declares a ServiceBinding.
 func Binding(e *plan.Entry, in v1beta1.Binding, r Request) Service {
+	in.ParametersFrom = orNil(in.ParametersFrom)
 	m := cluster.Managed{
 		Manifest: kube.Manifest{Spec: in.BindingSpec},
 		Secret:   cmp.Or(in.SecretName, r.Target.Name),
-		Frozen:   func(existing *structpb.Struct) string { return frozenInBinding(in.BindingSpec, r.Target, existing) },
+		Frozen:   func(existing *structpb.Struct) string { return inventory.FrozenInBinding(in.BindingSpec, existing) },
 	}
-	s := reconcile(e, r, in.Resource, m, func(name string) cluster.Query {
+	s := reconcile(e, r, in.Resource, m, func(c *care) { c.tendBinding(in) }, func(name string) cluster.Query {
 		return bindingQuery(e, *r.Cluster, name, Service{Target: r.Target}, cluster.SecretQuery{OnlyExistence: true})
 	})
 	if in.ObserveOnly && s.Cluster != nil {
@@ -107,26 +112,3 @@ func bindingQuery(e *plan.Entry, c cluster.Cluster, name string, binding Service
 	}
 	return q
 }
-
-// frozenInBinding finds a change that the operator's webhook would refuse. An
-// Object with a refused manifest could not even be deleted.
-func frozenInBinding(want v1beta1.BindingSpec, target kube.Ref, existing *structpb.Struct) string {
-	seen := wire.Get(existing, "status") != nil
-	if seen && idOf(existing) == "" && !rotating(existing) {
-		return ""
-	}
-	frozen := func(spec v1beta1.BindingSpec) *structpb.Struct {
-		spec.CredentialsRotationPolicy, spec.SecretTemplate = nil, ""
-		spec.ExternalName, spec.SecretName = cmp.Or(spec.ExternalName, target.Name), cmp.Or(spec.SecretName, target.Name)
-		return wire.Encode(spec)
-	}
-	now, was := frozen(want), frozen(wire.Read[v1beta1.BindingSpec](wire.Struct(existing, "spec")))
-	for _, name := range bindingFields {
-		if !wire.Same(wire.Get(now, name), wire.Get(was, name)) {
-			return name
-		}
-	}
-	return ""
-}
-
-var bindingFields = wire.FieldNames[v1beta1.BindingSpec]()

@@ -35,11 +35,16 @@ func ValidateInstance(in v1beta1.Instance, path *field.Path, faults *fault.List)
 
 // Instance declares a ServiceInstance.
 func Instance(e *plan.Entry, in v1beta1.Instance, r Request) Service {
+	in.ParametersFrom, in.CustomTags = orNil(in.ParametersFrom), orNil(in.CustomTags)
 	m := cluster.Managed{
 		Manifest: kube.Manifest{Spec: in.InstanceSpec},
 		Frozen:   func(existing *structpb.Struct) string { return frozenInInstance(in.InstanceSpec, existing) },
 	}
-	return reconcile(e, r, in.Resource, m, func(name string) cluster.Query { return instanceQuery(e, name, r.Target) })
+	tend := func(c *care) {
+		c.checkSharing(in)
+		c.tendInstance(in.InstanceSpec)
+	}
+	return reconcile(e, r, in.Resource, m, tend, func(name string) cluster.Query { return instanceQuery(e, name, r.Target) })
 }
 
 // ReadInstance reads a ServiceInstance that an entry refers to by name.

@@ -47,12 +47,28 @@ func manage(e *plan.Entry, slot cluster.Slot, m cluster.Managed, r Request) clus
 		// Its Object is let go first, so that a namesake is checked like any other resource.
 		return slot.Hold(reason.Problemf(reason.Provisioning, "checks whose %s is now", r.Target))
 	}
+	if problem := checkRecovery(item, &m); problem != nil {
+		return slot.Hold(problem)
+	}
 	if m.IfAbsent == nil && item == nil && vanished(e, r.Target) {
 		e.Warn(MadeAnew(r.Target, "was deleted, and is created anew. Its data is gone, unless BTP still has the instance"))
 	}
 	out := slot.Manage(*r.Cluster, m)
 	e.Intent.Seen = inventory.SightingOf(out.Existing)
 	return out
+}
+
+// checkRecovery returns the Problem of an instance that the operator has found in BTP, when
+// it was to create one. It compares only names, so that may be anyone's database.
+func checkRecovery(item *inventory.Item, m *cluster.Managed) *reason.Problem {
+	switch {
+	case m.Adopt:
+	case item == nil || !item.Manages || !item.Seen.Recovered:
+		m.CreationMark = stored.AnnotationCreated
+	case item.Unvouched():
+		return reason.Problemf(reason.AlreadyExists, "%s stands for an instance that BTP had already (%s), perhaps of another offering, so it is neither changed, bound nor deleted. If it is the right one, set adopt (a claim imports it with the annotation crossplane.io/external-name). If not, remove this entry or claim, and use another name", item.TargetRef, item.Seen.ID)
+	}
+	return nil
 }
 
 // vanished reports whether the XR had a resource in this cluster at its last reconcile.
@@ -145,7 +161,7 @@ func (k known) recognize(live *structpb.Struct) (bool, *reason.Problem) {
 	case kube.Deleting(live):
 		return false, k.lost("is being deleted, which can no longer be stopped. %s. It is not created anew: restore it", cluster.LastChance)
 	case goneFromBTP(live):
-		return false, k.lost("is gone from BTP. Have SAP restore it")
+		return false, k.lost("is gone from BTP. Have SAP restore it. %s", ifRestored)
 	}
 	return k.vouches, nil
 }

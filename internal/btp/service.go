@@ -57,6 +57,8 @@ type Service struct {
 	Live *structpb.Struct
 	// Problem is nil if the resource is ready.
 	Problem *reason.Problem
+	// Bindable is true if an instance can be bound, whatever its Problem.
+	Bindable bool
 
 	// Composed is set if the entry manages the resource, or is about to.
 	Composed *usage.End
@@ -89,8 +91,8 @@ func secretNameOf(live *structpb.Struct) string {
 }
 
 // reconcile does what instances and bindings have in common. M has the fields
-// in which they differ, and query reads the target for an entry that only observes.
-func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed, query func(name string) cluster.Query) Service {
+// in which they differ, tend adds to those, and query reads the target for an entry that only observes.
+func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed, tend func(*care), query func(name string) cluster.Query) Service {
 	if res.ObserveOnly && r.Hold == nil {
 		name := cluster.ReaderOf(e, r.Target)
 		s := observed(e, *r.Cluster, query(name))
@@ -105,14 +107,16 @@ func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed
 		e.Intent.Policy = lifecycle.Surely(lifecycle.Orphans)
 	}
 	if r.Hold == nil {
-		return stateOf(e, r, slot, manage(e, slot, managed(e, m, r, res), r))
+		c := care{e: e, item: slot.Item(), m: new(managed(e, m, r, res))}
+		tend(&c)
+		return stateOf(e, r, slot, manage(e, slot, *c.m, r), c)
 	}
 	if name := secretNameOf(slot.Live()); m.Secret != "" && name != "" && r.Cluster != nil && r.Cluster.Local() {
 		// Crossplane allows six calls. If each binding of a chain asked for its Secret
 		// only once the one before is ready, a long chain would need more.
 		e.Require(kube.SecretRef(r.Target.Namespace, name))
 	}
-	return stateOf(e, r, slot, slot.Hold(r.Hold))
+	return stateOf(e, r, slot, slot.Hold(r.Hold), care{})
 }
 
 func managed(e *plan.Entry, m cluster.Managed, r Request, res v1beta1.Resource) cluster.Managed {
@@ -127,10 +131,11 @@ func managed(e *plan.Entry, m cluster.Managed, r Request, res v1beta1.Resource) 
 	return m
 }
 
-func stateOf(e *plan.Entry, r Request, slot cluster.Slot, out cluster.Outcome) Service {
+func stateOf(e *plan.Entry, r Request, slot cluster.Slot, out cluster.Outcome, c care) Service {
 	s := Service{Cluster: r.Cluster, Target: r.Target, Live: out.Live, Problem: out.Problem}
 	if s.Problem == nil {
-		s.Problem = cmp.Or(unready(out.Live, e.Advise), out.SecretProblem)
+		s.Problem = c.nudge.advise(cmp.Or(unready(out.Live, e.Advise), secretProblem(out), c.problem))
+		s.Bindable = bindable(out.Live)
 	}
 	// A refused change leaves the resource where it was.
 	if existing, manages := slot.Managed(); out.Live != nil || manages && !out.Declared {
@@ -150,12 +155,34 @@ func stateOf(e *plan.Entry, r Request, slot cluster.Slot, out cluster.Outcome) S
 	return s
 }
 
+// bindable reports whether an instance works. The operator binds one whose last change failed.
+// One that is being updated is waited for, as brokers refuse two operations at once.
+func bindable(live *structpb.Struct) bool {
+	s := statusOf(live)
+	return s.ready.True() && !kube.Deleting(live) && (s.failed || s.last.True() && s.last.Current)
+}
+
+func secretProblem(out cluster.Outcome) *reason.Problem {
+	if out.SecretProblem == nil || out.SecretProblem.Reason != reason.SecretNotFound || !rotating(out.Live) {
+		return out.SecretProblem
+	}
+	return reason.Problemf(reason.RotationFailed, "%s has lost its Secret in a rotation. The old credentials still work, and copies keep them. It is tried again", kube.RefOf(out.Live))
+}
+
+// orNil leaves an empty list out. The operator's webhook does so too, so that one would never seem applied.
+func orNil[T any](list []T) []T {
+	if len(list) == 0 {
+		return nil
+	}
+	return list
+}
+
 // observed returns the state of a resource that the entry only reads.
 func observed(e *plan.Entry, c cluster.Cluster, q cluster.Query) Service {
 	r := c.Read(e, q)
 	s := Service{Cluster: &c, Target: q.Target, Live: r.Live, Problem: r.Problem}
 	if s.Problem == nil {
-		if s.Problem = unready(r.Live, elsewhere); s.Problem != nil {
+		if s.Problem, s.Bindable = unready(r.Live, elsewhere), bindable(r.Live); s.Problem != nil {
 			s.Problem = &reason.Problem{Reason: notReady[q.Target.Kind], Message: s.Problem.Message}
 		}
 	}

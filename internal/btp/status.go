@@ -31,11 +31,20 @@ const (
 	conditionReady     = "Ready"
 	conditionSucceeded = "Succeeded"
 	conditionFailed    = "Failed"
+	conditionShared    = "Shared"
 	conditionRotating  = "CredRotationInProgress"
 
 	reasonCreateFailed = "CreateFailed"
+	reasonUpdateFailed = "UpdateFailed"
+	reasonUpdating     = "UpdateInProgress"
 	reasonBlocked      = "Blocked"
+	// These two stand outside any operation: the operator has no usable credentials; BTP has throttled it.
+	reasonCannotCall = "Failed"
+	reasonThrottled  = "InProgress"
 )
+
+// forceUpdate has the operator send an instance's spec again. It cannot create one.
+const forceUpdate = `kubectl patch --subresource status --type merge --patch '{"status": {"forceReconcile": true}}'`
 
 // provisioned reports whether the resource exists in BTP and can be used. The
 // old credentials of a binding stay valid while it rotates.
@@ -76,40 +85,79 @@ func DeletionRefused(live *structpb.Struct) *reason.Problem {
 	return nil
 }
 
-// unready says why an instance or a binding is not ready, or returns nil.
-func unready(live *structpb.Struct, advise adviser) *reason.Problem {
-	ref := kube.RefOf(live)
-	ready, last := kube.ConditionOf(live, conditionReady), kube.ConditionOf(live, conditionSucceeded)
+// A status is what the operator says of an instance or a binding.
+type status struct {
+	live        *structpb.Struct
+	ref         kube.Ref
+	ready, last kube.Condition
+	failed      bool
+	// said is the operator's message, fit to be quoted.
+	said string
+}
+
+func statusOf(live *structpb.Struct) status {
+	s := status{live: live, ref: kube.RefOf(live), ready: kube.ConditionOf(live, conditionReady), last: kube.ConditionOf(live, conditionSucceeded)}
+	if s.ref.Kind == InstanceKind.Kind && s.ready.True() && (!s.last.True() || !s.last.Current) && !kube.Deleting(live) {
+		s.catchUp()
+	}
 	// Operators through v0.10.1 write Failed too.
 	failed := kube.ConditionOf(live, conditionFailed)
-	hasFailed := last.Failed() && strings.HasSuffix(last.Reason, "Failed") || failed.Current && failed.True()
-	said := reason.Quote(cmp.Or(last.Message, failed.Message, last.Reason, "the operator has not seen it yet"))
+	s.failed = s.last.Failed() && strings.HasSuffix(s.last.Reason, "Failed") || failed.Current && failed.True()
+	s.said = reason.Quote(cmp.Or(s.last.Message, failed.Message, s.last.Reason, "the operator has not seen it yet"))
+	return s
+}
 
-	switch {
-	case kube.Deleting(live) && hasFailed && ref.Kind == InstanceKind.Kind:
-		return reason.Problemf(reason.DeletionFailed, "BTP cannot delete %s (%s). The delete cannot be called off: once that cause is gone, so is its data", ref, said)
-	case kube.Deleting(live) && hasFailed:
-		return reason.Problemf(reason.DeletionFailed, "BTP cannot delete %s (%s). It is tried again", ref, said)
-	case kube.Deleting(live) && ref.Kind == InstanceKind.Kind:
-		return reason.Problemf(reason.Terminating, "%s is being deleted, which can no longer be stopped. %s", ref, cluster.LastChance)
+// unready says why an instance or a binding is not ready, or returns nil.
+func unready(live *structpb.Struct, advise adviser) *reason.Problem {
+	switch s := statusOf(live); {
 	case kube.Deleting(live):
-		return reason.Problemf(reason.Terminating, "%s is being deleted", ref)
-	case hasFailed && provisioned(live):
-		return reason.Problemf(reason.UpdateFailed, "BTP did not update %s, which works as before (%s). Correct or undo the change", ref, said)
-	case hasFailed:
-		return reason.Problemf(reason.ProvisioningFailed, "BTP did not create %s (%s). Check the parameters, the plan and the subaccount's entitlements, or %s", ref, said, advise("correct its other fields", "serviceOfferingName", "serviceInstanceName"))
+		return s.terminating()
 	case rotating(live):
-		return nil
-	case last.Failed() && secretNameIsTaken(live):
-		return reason.Problemf(reason.AlreadyExists, "%s is blocked (%s). To go on, %s", ref, said, advise("set another secretName", "secretName"))
+		return s.rotationFailure()
+	case s.failed:
+		return s.failure(advise)
+	case s.last.Failed() && secretNameIsTaken(live):
+		return reason.Problemf(reason.AlreadyExists, "%s is blocked (%s). To go on, free that name, or %s", s.ref, s.said, advise("set another secretName", "secretName"))
+	case goneFromBTP(live) && s.ref.Kind == InstanceKind.Kind:
+		return reason.Problemf(reason.ProvisioningFailed, "%s is gone from BTP (%s). %s, or delete it in the cluster to get a new, empty one", s.ref, reason.Quote(cmp.Or(s.ready.Message, s.said)), ifRestored)
 	case goneFromBTP(live):
-		return reason.Problemf(reason.ProvisioningFailed, "%s is gone from BTP (%s). Restore it there, or delete it in the cluster to get a new, empty one", ref, reason.Quote(cmp.Or(ready.Message, said)))
-	case last.True() && (!last.Current || !ready.Current):
-		return reason.Problemf(reason.Provisioning, "%s waits for the operator to see its new spec", ref)
-	case !last.True() || !ready.True() || idOf(live) == "":
-		return reason.Problemf(reason.Provisioning, "%s is not ready yet (%s)", ref, said)
+		return reason.Problemf(reason.ProvisioningFailed, "%s is gone from BTP (%s), and the operator does not take that back. Once its instance is ready, delete it in the cluster, or delete its claim and apply that again, to get new credentials", s.ref, reason.Quote(cmp.Or(s.ready.Message, s.said)))
+	case s.last.True() && (!s.last.Current || !s.ready.Current):
+		return reason.Problemf(reason.Provisioning, "%s waits for the operator to see its new spec", s.ref)
+	case !s.last.True() || !s.ready.True() || idOf(live) == "":
+		return reason.Problemf(reason.Provisioning, "%s is not ready yet (%s)", s.ref, s.said)
 	}
 	return nil
+}
+
+// ifRestored is the only way in which the operator takes back that an instance is gone.
+const ifRestored = "If BTP has it again, run " + forceUpdate + " on it"
+
+func (s status) terminating() *reason.Problem {
+	switch instance := s.ref.Kind == InstanceKind.Kind; {
+	case s.failed && instance:
+		return reason.Problemf(reason.DeletionFailed, "BTP cannot delete %s (%s). The delete cannot be called off: once that cause is gone, so is its data", s.ref, s.said)
+	case s.failed:
+		return reason.Problemf(reason.DeletionFailed, "BTP cannot delete %s (%s). It is tried again", s.ref, s.said)
+	case instance:
+		return reason.Problemf(reason.Terminating, "%s is being deleted, which can no longer be stopped. %s", s.ref, cluster.LastChance)
+	}
+	return reason.Problemf(reason.Terminating, "%s is being deleted", s.ref)
+}
+
+func (s status) failure(advise adviser) *reason.Problem {
+	const resend = "change any field or parameter, such as by adding to customTags"
+	switch why := map[bool]reason.Reason{true: reason.UpdateFailed, false: reason.ProvisioningFailed}[provisioned(s.live)]; {
+	case s.last.Reason == reasonCannotCall && s.ref.Kind == InstanceKind.Kind:
+		return reason.Problemf(why, "the operator cannot call BTP for %s (%s). Mend its credentials in that cluster. If this lasts after that, %s", s.ref, s.said, resend)
+	case s.last.Reason == reasonCannotCall:
+		return reason.Problemf(why, "the operator cannot call BTP for %s (%s). Mend its credentials in that cluster", s.ref, s.said)
+	case why == reason.ProvisioningFailed:
+		return reason.Problemf(why, "BTP did not create %s (%s). Check the parameters, the plan and the subaccount's entitlements, or %s", s.ref, s.said, advise("correct its other fields", "serviceOfferingName", "serviceInstanceName"))
+	case s.updateWasSent():
+		return reason.Problemf(why, "BTP did not update %s, which works as before (%s). Correct or undo the change. The operator sends an update only once: to send this one again, %s", s.ref, s.said, resend)
+	}
+	return reason.Problemf(reason.UpdateFailed, "BTP did not update %s, which works as before (%s). Correct or undo the change", s.ref, s.said)
 }
 
 func idOf(live *structpb.Struct) string {

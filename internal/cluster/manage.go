@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"cmp"
+	"maps"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/usage"
+	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // Managed is a resource that an entry wants to exist. Whether it is orphaned is in
@@ -32,6 +34,8 @@ type Managed struct {
 	// IfTaken says what to do about one that is not adopted.
 	IfTaken string
 
+	// CreationMark, if set, is an annotation for a resource that is created, and not found.
+	CreationMark string
 	// Protected is true if no earlier owner's Object may stay able to delete it.
 	Protected bool
 
@@ -45,6 +49,15 @@ type Managed struct {
 	// Recognize, if set, says whether an existing resource is the one that the XR is known
 	// to have had, whatever its marks. If another has taken its place, that is the Problem.
 	Recognize func(existing *structpb.Struct) (bool, *reason.Problem)
+}
+
+// over returns the manifest to apply over what exists, which may be nil.
+func (m Managed) over(existing *structpb.Struct) kube.Manifest {
+	if m.CreationMark != "" && (existing == nil || kube.Annotation(existing, m.CreationMark) != "") {
+		m.Manifest.Metadata.Annotations = maps.Clone(m.Manifest.Metadata.Annotations)
+		m.Manifest.Annotate(m.CreationMark, "true")
+	}
+	return m.Manifest
 }
 
 // Manage declares a resource. It creates one only once it is known to be absent,
@@ -93,7 +106,7 @@ func (s Slot) manageLocal(m Managed) Outcome {
 	}
 
 	// Here the controller reference keeps other XRs out, so their marks are stale.
-	manifest := ownershipOf(s.e.XR, nil, existing, true).stamp(m.Manifest)
+	manifest := ownershipOf(s.e.XR, nil, existing, true).stamp(m.over(existing))
 	deletes, guess := s.deletes(existing != nil)
 	if deletes {
 		manifest.Metadata.OwnerReferences = unanchor(existing)
@@ -182,7 +195,7 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 // objectFor returns the Object for a resource. Until it may manage, it only observes.
 func (s Slot) objectFor(c Cluster, m Managed, own ownership, before object.Object, manages, deletes bool) kube.Manifest {
 	target, namespaced := m.Manifest.Ref(), s.e.XR.Namespaced()
-	spec := object.Observing(c.config, own.stamp(m.Manifest))
+	spec := object.Observing(c.config, own.stamp(m.over(before.Live)))
 	if m.HasStatus {
 		spec.FollowReadiness()
 	}
@@ -202,8 +215,10 @@ func (s Slot) objectFor(c Cluster, m Managed, own ownership, before object.Objec
 // progress says how far the provider has got with an Object that manages.
 func (s Slot) progress(o object.Object, m Managed) Reading {
 	r, target := Reading{Live: o.Live}, m.Manifest.Ref()
+	// A nudge changes nothing, and must not make the XR unready.
+	nudging := kube.Annotation(o.Declared, stored.AnnotationNudge) != kube.Annotation(o.Live, stored.AnnotationNudge) && wire.Covers(wire.Get(o.Live, "spec"), wire.Get(o.Declared, "spec"))
 	switch {
-	case !s.e.Applied(s.name) || !o.Synced.Current:
+	case !s.e.Applied(s.name) || !o.Synced.Current && !nudging:
 		r.Problem = applying(target)
 	case m.Secret != "" && o.SecretIsAbsent():
 		r.SecretProblem = secretAbsent(target.Namespace, m.Secret)

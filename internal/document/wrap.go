@@ -38,6 +38,7 @@ var controls = map[string]string{
 	stored.Prefix + "deletion-protection": "deletionProtection",
 	stored.Prefix + "adopt":               "adopt",
 	stored.Prefix + "observe-only":        "observeOnly",
+	stored.Prefix + "rotate":              "rotate",
 	stored.Prefix + "depends-on":          "dependsOn",
 }
 
@@ -89,8 +90,11 @@ func (d *parser) annotate(e *Entry, annotations *structpb.Struct) {
 // control gives an annotation's text the type of its field.
 func control(name string, v *structpb.Value) *structpb.Value {
 	text := v.GetStringValue()
-	if name == "dependsOn" {
+	switch name {
+	case "dependsOn":
 		return wire.Value(strings.Fields(strings.ReplaceAll(text, ",", " ")))
+	case "rotate":
+		return v
 	}
 	return cmp.Or(map[string]*structpb.Value{"true": wire.Value(true), "false": wire.Value(false)}[text], v)
 }

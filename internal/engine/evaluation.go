@@ -171,7 +171,7 @@ func (v *evaluation) namespace(own string) (namespace string, known bool) {
 func (v *evaluation) waiting() *reason.Problem {
 	var names []string
 	for _, d := range v.after {
-		if state := v.states[d.Name]; !state.Ready && !state.Off {
+		if state := v.states[d.Name]; !state.Ready && !state.Off && !v.mayBind(d) {
 			names = append(names, d.Path.String())
 		}
 	}
@@ -180,6 +180,11 @@ func (v *evaluation) waiting() *reason.Problem {
 	}
 	const listed = 5
 	return reason.Problemf(reason.Waiting, "waits for %s", reason.List(names, listed))
+}
+
+// mayBind reports whether the entry is a binding, and the other an instance that can be bound as it is.
+func (v *evaluation) mayBind(other *document.Entry) bool {
+	return v.d.Kind == document.Bindings && other.Kind == document.Instances && v.states[other.Name].Service.Bindable
 }
 
 // holdIfIncomplete says why the entry's spec is not known in full, or returns nil.

@@ -46,6 +46,11 @@ func (v *evaluation) binding() State {
 		r.Hold = cmp.Or(r.Hold, v.occupy(r.Cluster.ID(), secret, v.d.Path.Child("secretName")))
 	}
 
+	if certainty, _ := v.certainty("rotate"); certainty != lifecycle.Sure {
+		// A fallback that comes and goes would rotate each time.
+		in.Rotate = ""
+	}
+
 	var foreign []usage.End
 	switch {
 	case r.Hold != nil || in.ObserveOnly:
@@ -86,7 +91,7 @@ func (v *evaluation) instanceByName(in v1beta1.Binding, r *btp.Request) (foreign
 		return nil
 	}
 	instance := btp.ReadInstance(v.e, *r.Cluster, target.Namespace, target.Name)
-	if instance.Problem != nil {
+	if instance.Problem != nil && !instance.Bindable {
 		r.Gate, v.waitsForForeignInstance = instance.Problem, true
 	}
 	return instance.Holders

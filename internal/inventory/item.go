@@ -91,6 +91,8 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		binding := i.Live
 		if i.Manages {
 			binding = cmp.Or(i.Live, i.Declared)
+			// Its Object can go only once it has the spec of the binding again.
+			i.Marked = i.Marked && (i.Deleting || !i.declaresOtherBinding())
 		}
 		i.Binds = InstanceOf(i.Object.Config, binding)
 	}

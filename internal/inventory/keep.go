@@ -21,7 +21,7 @@ func (i *Item) AsLastDesired() kube.Manifest {
 	m.Metadata.OwnerReferences = stored.AnchorsOf(i.Body)
 	if spec := wire.Struct(i.Body, "spec"); spec != nil {
 		// The BTP operator's webhook stamps userInfo, and refuses a stale one.
-		m.Spec = wire.With(spec, nil, "userInfo")
+		m.Spec = i.asBound(wire.With(spec, nil, "userInfo"))
 	}
 	if data := wire.Struct(i.Body, "data"); data != nil {
 		m.Data = data
@@ -64,7 +64,7 @@ func lasts(key string) bool {
 
 // Disarmed returns a service as last desired, but so that to drop it deletes nothing.
 func (i *Item) Disarmed(l Lookup) kube.Manifest {
-	m, spec := i.AsLastDesired(), wire.Struct(i.Body, "spec")
+	m, spec := i.AsLastDesired(), i.asBound(wire.Struct(i.Body, "spec"))
 	switch {
 	case i.Target.Kind == lifecycle.KindMapping:
 		// The InstanceMapping itself must go with its Object, so it is the one to orphan.
@@ -83,7 +83,7 @@ func (i *Item) Disarmed(l Lookup) kube.Manifest {
 // LettingGo returns an Object as last desired, but only observing.
 func (i *Item) LettingGo() kube.Manifest {
 	m := i.AsLastDesired()
-	m.Spec = object.WithPolicies(wire.Struct(i.Body, "spec"), kube.Policies{Management: []string{kube.ActionObserve}})
+	m.Spec = object.WithPolicies(i.asBound(wire.Struct(i.Body, "spec")), kube.Policies{Management: []string{kube.ActionObserve}})
 	return m
 }
 

@@ -33,10 +33,12 @@ var (
 // SightingOf reads a ServiceInstance, which may be nil.
 func SightingOf(live *structpb.Struct) lifecycle.Sighting {
 	id := wire.String(live, "status", "instanceID")
-	return lifecycle.Sighting{
-		UID: kube.UID(live), ID: id, Provisioned: id != "" && kube.ConditionOf(live, "Ready").True(),
-		ProtectedAs: wire.String(live, markPath...),
-	}
+	s := lifecycle.Sighting{UID: kube.UID(live), ID: id, Provisioned: id != "" && kube.ConditionOf(live, "Ready").True(), ProtectedAs: wire.String(live, markPath...)}
+	// The operator notes the subaccount only when it sees a creation through. Without hashedSpec,
+	// the status is that of an operator too old to tell.
+	s.Recovered = s.Provisioned && wire.String(live, "status", "subaccountID") == "" && wire.String(live, "status", "hashedSpec") != "" &&
+		kube.Annotation(live, stored.AnnotationCreated) != ""
+	return s
 }
 
 // PreventsDeletion reports whether the operator refuses to delete a ServiceInstance.

@@ -86,6 +86,9 @@ func (c *classClaim) serve(t *class.Terms, parameters *structpb.Struct) {
 		return
 	}
 
+	if c.spec.Rotate != "" {
+		c.e.Report(reason.Problemf(reason.RotationPolicyRequired, "the credentials of this class are not a binding's, so they cannot be rotated here: remove spec.rotate, and ask the platform team"))
+	}
 	var source class.Source
 	var problem *reason.Problem
 	if t.Pool != nil {
@@ -122,6 +125,9 @@ func (c *classClaim) stack(t *class.Terms, parameters *structpb.Struct) {
 	input := wire.Encode(t.Services.ServicesDocument)
 	for name, d := range deliveries {
 		input = wire.With(input, escaped(wire.Value(d)), string(document.Deliveries), name)
+	}
+	if c.spec.Rotate != "" {
+		input = wire.With(input, escaped(wire.Value(c.spec.Rotate)), string(document.Bindings), key, "rotate")
 	}
 
 	states := c.engine.Run(c.e.Plan, input, engine.Options{

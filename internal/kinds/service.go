@@ -29,7 +29,7 @@ func (a *Adapter) instance(p *plan.Plan) {
 
 func (a *Adapter) binding(p *plan.Plan) {
 	spec := specOf[v1alpha1.BindingSpec](p)
-	in := v1beta1.Binding{BindingSpec: spec.ForProvider.BindingSpec}
+	in := v1beta1.Binding{BindingSpec: spec.ForProvider.BindingSpec, Rotate: spec.Rotate}
 	in.Entry, in.Resource = resource(p, spec.Management, spec.ForProvider.Placement)
 	deliveries := deliveriesOf(p, v1beta1.Delivery{Binding: key}, spec.Publish, spec.Deliveries)
 	fix(p, document.Bindings, spec.Management, "serviceInstanceName", "secretName")

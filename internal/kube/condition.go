@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"time"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/wire"
@@ -13,6 +15,14 @@ type Condition struct {
 	Message string
 	// Current is false if the condition is missing or speaks of an older spec.
 	Current bool
+	// changed is when the status last did.
+	changed string
+}
+
+// Since returns when the status last changed, or the zero time.
+func (c Condition) Since() time.Time {
+	t, _ := time.Parse(time.RFC3339, c.changed)
+	return t
 }
 
 // True reports whether the condition holds, at whatever generation.
@@ -34,6 +44,7 @@ func ConditionOf(body *structpb.Struct, conditionType string) Condition {
 			Status:  wire.String(c, "status"),
 			Reason:  wire.String(c, "reason"),
 			Message: wire.String(c, "message"),
+			changed: wire.String(c, "lastTransitionTime"),
 			Current: seen == 0 || seen >= wire.Get(body, "metadata", "generation").GetNumberValue(),
 		}
 	}

@@ -24,6 +24,8 @@ type Sighting struct {
 	// ID may still change until the instance is provisioned.
 	ID          string `json:"id,omitempty"`
 	Provisioned bool   `json:"provisioned,omitempty"`
+	// Recovered is true if the operator was to create the instance, and has found it in BTP.
+	Recovered bool `json:"recovered,omitempty"`
 	// ProtectedAs is the ID in its protection mark.
 	ProtectedAs string `json:"protectedAs,omitempty"`
 }
@@ -128,7 +130,7 @@ func (v *view) holders() []*holder {
 		all = append(all, h)
 	}
 	for _, h := range all {
-		if h.item != nil && h.item.Usurped {
+		if h.item != nil && h.item.Usurped || h.seen.Recovered && h.seen.ID != h.stored().ID && !h.imports {
 			h.seen = Sighting{}
 		}
 	}

@@ -136,7 +136,7 @@ func (c *candidate) spared() bool {
 	if !c.item.Armed || c.item.Role != Service {
 		return false
 	}
-	return c.assignTo(c.sparedBy()) || c.item.Entry != "" && c.item.MustOrphan
+	return c.assignTo(c.sparedBy()) || c.item.Entry != "" && (c.item.MustOrphan || c.item.Unvouched())
 }
 
 // unfinished is true while the resource's entry is held, or its successor is not

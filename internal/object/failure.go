@@ -22,6 +22,7 @@ const (
 
 const (
 	unusableKubeconfig = "provider-kubernetes cannot use the kubeconfig"
+	useToken           = "Use one with the token of a service account, or a KymaEnvironmentBinding"
 	tryKubeconfig      = "Try it with kubectl, and see the Object's Synced condition"
 )
 
@@ -45,6 +46,14 @@ var causes = []struct {
 	{
 		signs: []string{"cannot get credentials", "cannot extract credentials"}, reason: reason.KubeconfigNotFound,
 		what: "provider-kubernetes cannot read the kubeconfig", advice: "Check the Secret that the ProviderConfig names",
+	},
+	{
+		signs: []string{"getting credentials: exec", "exec plugin", "no Auth Provider found", "auth plugin"}, reason: reason.KubeconfigInvalid, unquotable: true,
+		what: "the kubeconfig logs in through a program or a browser, as one that is downloaded from Kyma does, and provider-kubernetes has neither", advice: useToken,
+	},
+	{
+		signs: []string{`User "system:anonymous"`, "server groups: unknown"}, reason: reason.KubeconfigInvalid,
+		what: "the kubeconfig has no credentials, so the cluster tells provider-kubernetes nothing", advice: useToken,
 	},
 	{
 		signs: []string{"cannot get REST config", "cannot create Kubernetes client"}, reason: reason.KubeconfigInvalid, unquotable: true,

@@ -31,6 +31,8 @@ func TestFailure(t *testing.T) {
 		"WebhookDown":      {"ServiceInstance", dryRun + "failed calling webhook: connection refused", reason.SyncFailed, true},
 		"FieldNamedLikeIt": {"ServiceInstance", dryRun + "spec.timeout: field not declared in schema", reason.SyncFailed, true},
 
+		"Anonymous":         {"ServiceInstance", get + "failed to get server groups: unknown", reason.KubeconfigInvalid, true},
+		"Kubelogin":         {"ServiceInstance", get + `Get "https://kyma/api": getting credentials: exec: executable abc not found`, reason.KubeconfigInvalid, false},
 		"GarbledKubeconfig": {"ServiceInstance", config + "failed to load kubeconfig: token: abc: unexpected EOF", reason.KubeconfigInvalid, false},
 		"UnknownAtConnect":  {"ServiceInstance", "connect failed: token abc", reason.KubeconfigInvalid, false},
 		"RefusedSecret":     {"Secret", dryRun + "admission webhook denied password abc", reason.SyncFailed, false},

@@ -128,6 +128,18 @@ func WithTargetSpec(spec, targetSpec *structpb.Struct) *structpb.Struct {
 	return wire.With(spec, structpb.NewStructValue(targetSpec), "forProvider", "manifest", "spec")
 }
 
+// WithSecretName returns the spec of an observed Object that requires another Secret, if it requires one.
+func WithSecretName(spec *structpb.Struct, name string) *structpb.Struct {
+	details := wire.Read[Spec](spec).ConnectionDetails
+	if details == nil {
+		return spec
+	}
+	for i := range details {
+		details[i].Name = name
+	}
+	return wire.With(spec, wire.Value(details), "connectionDetails")
+}
+
 // InManifest returns the path in an Object of a field of its manifest.
 func InManifest(path ...string) []string {
 	return append([]string{"spec", "forProvider", "manifest"}, path...)

@@ -10,6 +10,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/usage"
@@ -171,6 +172,9 @@ func (e *Entry) ObservedAs(name string, like kube.Ref) *inventory.Item {
 	return nil
 }
 
+// nudgePath is where an Object has what only makes the operator look again.
+var nudgePath = object.InManifest("metadata", "annotations", stored.AnnotationNudge)
+
 // Declare asks for a resource under a composition resource name. Without a name of
 // its own, it gets a generated one.
 func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
@@ -185,7 +189,7 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 	m = e.AsComposed(name, e.ID, m, e.ObservedAs(name, m.Ref()))
 	d := &Declaration{Body: wire.Encode(m), by: e, ref: m.Ref(), anchored: anchored}
 	if o := e.Observed(name); o != nil {
-		d.Applied = wire.Covers(wire.Get(o.Body, "spec"), wire.Get(d.Body, "spec")) && wire.Covers(wire.Get(o.Body, "data"), wire.Get(d.Body, "data"))
+		d.Applied = wire.Covers(wire.Get(o.Body, "spec"), wire.Get(wire.With(d.Body, nil, nudgePath...), "spec")) && wire.Covers(wire.Get(o.Body, "data"), wire.Get(d.Body, "data"))
 	}
 	e.declared[name], e.applying = d, e.applying || !d.Applied
 	return usage.End{Name: name, Ref: d.ref}

@@ -6,6 +6,7 @@
 package plan
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -27,7 +28,7 @@ const MaxResponse = 4 << 20
 // A Plan is what one step asks for. It never changes the request.
 type Plan struct {
 	*inventory.Inventory
-	// Now tells whether a kubeconfig has expired. It reaches no desired resource.
+	// Now tells whether a kubeconfig has expired, and whether a nudge or a rotation is due.
 	Now time.Time
 	// Faults make the response fatal, so that Crossplane changes nothing.
 	Faults fault.List
@@ -39,6 +40,8 @@ type Plan struct {
 	// LookWithin, if set, is how soon the next reconcile must come even while the
 	// XR's circuit breaker drops the events that would bring one.
 	LookWithin time.Duration
+	// DueIn, if set, is how soon there is something to do that no event will tell of.
+	DueIn time.Duration
 
 	Requirements map[string]*fnv1.ResourceSelector
 	// Status is nil if the step sets no field of the XR's status.
@@ -98,6 +101,12 @@ func New(req *fnv1.RunFunctionRequest, now time.Time) *Plan {
 	p.inherit()
 	p.findLeftBehind()
 	return p
+}
+
+// Due asks for a reconcile once that time has passed.
+func (p *Plan) Due(in time.Duration) {
+	in = in.Truncate(time.Second) + time.Second
+	p.DueIn = min(cmp.Or(p.DueIn, in), in)
 }
 
 // Context returns the pipeline's context.

@@ -43,7 +43,7 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) *fnv1.RunFunction
 	})
 	summary := reason.Summarize(slices.Concat(findings, r.holds, r.waits))
 
-	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, o.TTL, p.LookWithin))
+	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, min(o.TTL, cmp.Or(p.DueIn, o.TTL)), p.LookWithin))
 	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0, r.holds != nil), Resources: r.resources}
 	rsp.Context = p.ContextWithNote(r.kept, r.declaredAll)
 	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Holds: summary.Reason == reason.Available, Problem: summary})

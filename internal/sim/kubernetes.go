@@ -116,6 +116,9 @@ func (w *World) sync(o Object, c *Cluster) error {
 	case live != nil && c.breaksPin(manifest):
 		o.update("status.atProvider.manifest", map[string]any(live))
 		return errors.New("observe failed: cannot dry run SSA: metadata.uid: field is immutable")
+	case changesFrozenField(live, manifest) && manifest.Text("spec.serviceInstanceName") != "":
+		o.update("status.atProvider.manifest", map[string]any(live))
+		return errors.New("observe failed: cannot dry run SSA: admission webhook denied the request: updating service bindings is not supported")
 	case o.Deleting():
 		o.update("status.atProvider.manifest", map[string]any(live))
 		if err := w.delete(c, live, background); err != nil {

@@ -9,18 +9,6 @@ import (
 	"strings"
 )
 
-// admit is the BTP operator's mutating webhook.
-func admit(o Object) {
-	if !strings.HasPrefix(o.Text("apiVersion"), "services.cloud.sap.com/") {
-		return
-	}
-	o.Set("spec.externalName", cmp.Or(o.Text("spec.externalName"), o.Text("metadata.name")))
-	o.Set("spec.userInfo.username", "crossplane")
-	if o.Text("kind") == "ServiceBinding" {
-		o.Set("spec.secretName", cmp.Or(o.Text("spec.secretName"), o.Text("metadata.name")))
-	}
-}
-
 // Install stores a manifest as a person's kubectl apply would.
 func (c *Cluster) Install(manifest Object) Object { return c.apply(manifest.Copy()) }
 
@@ -36,7 +24,7 @@ func InstanceOf(c *Cluster, binding Object) Object {
 func (w *World) service(c *Cluster, o Object) {
 	isBinding := o.Text("kind") == "ServiceBinding"
 	last := o.Condition("Succeeded")
-	exists := o.Text("status.ready") == "True"
+	exists, inProgress := o.Text("status.ready") == "True", strings.HasSuffix(last.Text("reason"), "ateInProgress")
 	operation := map[bool]string{false: "Create", true: "Update"}[exists]
 	rejection := w.Rejections[o.Key()]
 
@@ -44,27 +32,49 @@ func (w *World) service(c *Cluster, o Object) {
 	case o.Deleting():
 		w.deleteService(c, o)
 	case o.Condition("Ready").Text("reason") == "NotFound":
-	case last.Text("status") == "True" && same(last["observedGeneration"], o.Get("metadata.generation")):
+	// Even a failure is the end of a generation, and a spec that was sent is not sent again.
+	case exists && !inProgress && (same(last["observedGeneration"], o.Get("metadata.generation")) || !isBinding && o.Text("status.hashedSpec") == hashedSpec(o)):
+		share(o)
 	case isBinding && InstanceOf(c, o).Text("status.ready") != "True":
 		o.SetCondition("Succeeded", false, "Blocked", "service instance is not ready")
-	case last == nil || last.Text("status") == "True":
+	case last == nil || exists && !inProgress:
 		o.SetCondition("Succeeded", false, operation+"InProgress", o.Text("kind")+" is being "+strings.ToLower(operation)+"d")
 		o.SetCondition("Ready", exists, map[bool]string{false: "NotProvisioned", true: "Provisioned"}[exists], "")
 	case rejection != "":
 		o.SetCondition("Succeeded", false, operation+"Failed", rejection)
+		noteSent(o)
 	default:
-		id, recovered := w.unclaimed[c.Name+o.Key()]
-		if delete(w.unclaimed, c.Name+o.Key()); !recovered {
-			w.record(strings.ToLower(operation), o.Key())
-		}
-		o.Set("status.ready", "True")
-		o.SetCondition("Succeeded", true, operation+"d", o.Text("kind")+" provisioned successfully")
-		o.SetCondition("Ready", true, "Provisioned", "")
-		if isBinding {
-			w.bind(c, o)
-		} else {
-			o.Set("status.instanceID", cmp.Or(o.Text("status.instanceID"), id, guid("instance", o.Text("metadata.uid"))))
-		}
+		w.succeed(c, o, operation)
+	}
+}
+
+func noteSent(o Object) {
+	if o["kind"] == "ServiceInstance" {
+		o.Set("status.hashedSpec", hashedSpec(o))
+	}
+}
+
+func (w *World) succeed(c *Cluster, o Object, operation string) {
+	id, recovered := w.unclaimed[c.Name+o.Key()]
+	if delete(w.unclaimed, c.Name+o.Key()); !recovered {
+		w.record(strings.ToLower(operation), o.Key())
+	}
+	if !recovered && operation == "Create" {
+		o.Set("status.subaccountID", guid("subaccount"))
+	}
+	o.Set("status.ready", "True")
+	o.SetCondition("Succeeded", true, operation+"d", o.Text("kind")+" provisioned successfully")
+	o.SetCondition("Ready", true, "Provisioned", "")
+	if noteSent(o); o["kind"] == "ServiceBinding" {
+		w.bind(c, o)
+	} else {
+		o.Set("status.instanceID", cmp.Or(o.Text("status.instanceID"), id, guid("instance", o.Text("metadata.uid"))))
+	}
+}
+
+func share(instance Object) {
+	if wanted := instance.Get("spec.shared") == true; wanted != (instance.Condition("Shared").Text("status") == "True") {
+		instance.SetCondition("Shared", wanted, map[bool]string{true: "ShareSucceeded", false: "UnShareSucceeded"}[wanted], "")
 	}
 }
 
@@ -150,39 +160,4 @@ func (w *World) bind(c *Cluster, binding Object) {
 		data[".metadata"] = `{"metaDataProperties":[{"name":"type","format":"text"}]}`
 	}
 	c.Put(Secret(binding.Text("metadata.namespace"), binding.Text("spec.secretName"), data))
-}
-
-// MappingOf names the mapping in HANA Cloud that an InstanceMapping stands for,
-// as the Record does.
-func MappingOf(o Object) string {
-	p := o.Map("spec.forProvider")
-	return "mapping " + p.Text("serviceInstanceID") + "/" + p.Text("primaryID") + "/" + p.Text("secondaryID")
-}
-
-// Mappings lists the mappings that HANA Cloud has, sorted.
-func (w *World) Mappings() []string { return slices.Sorted(maps.Keys(w.mapped)) }
-
-// mapping is provider-hana. Resources with the same IDs share one mapping.
-func (w *World) mapping(o Object) {
-	id, ref := MappingOf(o), o.Map("spec.forProvider.adminCredentialsSecretRef")
-	var admin Object
-	err := json.Unmarshal(w.Plane.Objects[key("Secret", ref.Text("namespace"), ref.Text("name"))].Data()[ref.Text("key")], &admin)
-
-	switch {
-	case o.Deleting() && !allows(o, "Delete"):
-		delete(w.Plane.Objects, o.Key())
-	case err != nil || !strings.Contains(admin.Text("uaa.clientsecret"), Canary) || admin.Text("baseurl") == "":
-		o.SetCondition("Synced", false, "ReconcileError", "connect failed: cannot get admin credentials")
-	case o.Deleting():
-		w.record("delete", id)
-		delete(w.mapped, id)
-		delete(w.Plane.Objects, o.Key())
-	case !w.mapped[id]:
-		w.record("create", id)
-		w.mapped[id] = true
-		o.SetCondition("Ready", false, "Creating", "")
-	default:
-		o.SetCondition("Ready", true, "Available", "")
-		o.SetCondition("Synced", true, "ReconcileSuccess", "")
-	}
 }

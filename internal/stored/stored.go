@@ -37,6 +37,14 @@ const (
 	AnnotationDisarmed = Prefix + "disarmed"
 	// AnnotationInstanceID is on a composed resource: the ID of the instance that it stands for.
 	AnnotationInstanceID = Prefix + "instance-id"
+	// AnnotationCreated is "true" on a ServiceInstance that did not exist when it was first applied.
+	AnnotationCreated = Prefix + "created"
+	// AnnotationNudge makes the operator look again. It has a count and a time.
+	AnnotationNudge = Prefix + "nudge"
+	// AnnotationRotatedFor has the digest of the last value of rotate that was acted on.
+	AnnotationRotatedFor = Prefix + "rotated-for"
+	// AnnotationRotating has the ID of the binding that is to rotate, and the frequency that makes it.
+	AnnotationRotating = Prefix + "rotating"
 	// annotationProtection stands for the entry on the ledger and the guards. After a rollback,
 	// format version 1 would fail on a Usage that has an entry and no user.
 	annotationProtection = Prefix + "protection"

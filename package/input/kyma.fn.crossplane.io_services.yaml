@@ -224,6 +224,11 @@ spec:
                     ResourceName is the composition resource name. Set it to that of a
                     hand-written Object to take it over in place. No expressions.
                   type: string
+                rotate:
+                  description: |-
+                    Rotate renews the credentials once whenever it gets a new value, such as a
+                    date. That takes an enabled credentialsRotationPolicy.
+                  type: string
                 secretKey:
                   description: SecretKey stores the credentials as JSON under this
                     one key.

@@ -33,6 +33,10 @@ func (p *play) checkReport() {
 // mayWait reports whether one of the documented causes to wait holds.
 func (p *play) mayWait(xr int) bool {
 	a, hs := &p.scene.apps[xr], p.holders(xr)
+	// The operator does not repeat an update that BTP has failed.
+	if slices.ContainsFunc(slices.Concat(hs, p.holders(1-xr)), updateFailed) {
+		return true
+	}
 	for i := range a.entries {
 		if e := &a.entries[i]; p.guessed(a, e) || p.armsByGuess(a, e, hs) || a.on(e) && e.kind != delivery && (p.lacksReferent(a, e) || p.refused(a, e, hs)) {
 			return true
@@ -47,6 +51,10 @@ func (p *play) mayWait(xr int) bool {
 	return slices.ContainsFunc(hs, func(h holder) bool {
 		return (p.namer(a, h.target) == nil || h.Deleting() || h.target.live().Deleting()) && (bindingsOf(h.target) != nil || p.usedByOther(h))
 	})
+}
+
+func updateFailed(h holder) bool {
+	return h.target.live().Condition("Succeeded").Text("reason") == "UpdateFailed"
 }
 
 // guessed reports whether the entry would take something away by a value that

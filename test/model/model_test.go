@@ -137,7 +137,7 @@ func function(t *testing.T) sim.Function {
 	if err != nil {
 		t.Fatal(err)
 	}
-	now := time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
+	now := time.Date(2026, time.June, 1, 0, 0, 0, 0, time.UTC)
 	return func(_ context.Context, req *fnv1.RunFunctionRequest) (rsp *fnv1.RunFunctionResponse, err error) {
 		// A panic is a failure to shrink like any other.
 		defer func() {

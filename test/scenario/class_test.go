@@ -244,9 +244,8 @@ func TestRuleOnAParametersChange(t *testing.T) {
 	w.Rejections["ServiceInstance team-a/db"] = "too large"
 	claim.Object.Set("spec.parameters.size", 6400)
 	settleWith(t, w, claim, "UpdateFailed")
-	claim.Object.Set("spec.parameters.size", 64)
-	settleWith(t, w, claim, "UpdateFailed")
 	clear(w.Rejections)
+	claim.Object.Set("spec.parameters.size", 64)
 	settleReady(t, w, claim)
 
 	w.Record = nil

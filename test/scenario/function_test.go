@@ -25,6 +25,9 @@ func (f function) RunFunction(_ context.Context, req *fnv1.RunFunctionRequest) (
 	return f.composer.Respond(req, f.now(), time.Minute), nil
 }
 
+// today is long after any time in the simulation.
+var today = time.Date(2026, time.June, 1, 0, 0, 0, 0, time.UTC)
+
 var sharedComposer = sync.OnceValues(composer.New)
 
 // sharedFunction saves the time that it takes to set up CEL and compile expressions.
@@ -39,7 +42,7 @@ func functionOf(t testing.TB, get func() (*composer.Composer, error)) function {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return function{composer: c, now: time.Now}
+	return function{composer: c, now: func() time.Time { return today }}
 }
 
 // firstRequest is Crossplane's first call for an XR.

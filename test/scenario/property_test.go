@@ -14,7 +14,9 @@ import (
 	"google.golang.org/protobuf/testing/protocmp"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/sim"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -220,6 +222,8 @@ func checkSafe(t *testing.T, what string, req *fnv1.RunFunctionRequest, settled,
 			t.Errorf("%s: %s is dropped", what, name)
 			continue
 		}
+		// A failure may bring a nudge.
+		now = wire.With(wire.With(now, nil, "metadata", "annotations", stored.AnnotationNudge), nil, object.InManifest("metadata", "annotations", stored.AnnotationNudge)...)
 		// What is kept has the defaults that servers have added, and nothing else.
 		value := structpb.NewStructValue
 		if !wire.Covers(value(now), value(was)) || !wire.Covers(value(observed.GetResource()), value(now)) && !proto.Equal(was, now) {

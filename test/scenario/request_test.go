@@ -81,7 +81,7 @@ func TestValuesSurvive(t *testing.T) {
 			w := sim.New()
 			settleReady(t, w, w.Add(xr, services(t, onKyma+"instances: {a: {"+anOffering+", shared: false, customTags: [], parameters: "+tc.parameters+"}}")))
 			got := w.Kyma.Objects["ServiceInstance shop/a"].Map("spec")
-			want := parse(t, "{"+anOffering+", externalName: a, userInfo: {username: crossplane}, shared: false, customTags: [], parameters: "+tc.want+"}")
+			want := parse(t, "{"+anOffering+", externalName: a, userInfo: {username: crossplane}, shared: false, parameters: "+tc.want+"}")
 			if diff := cmp.Diff(want.Struct(), got.Struct(), protocmp.Transform()); diff != "" {
 				t.Errorf("%s\n-want, +got:\n%s", tc.reason, diff)
 			}

@@ -140,7 +140,7 @@ spec: {grants: [{claimNamespaces: [team-b], `+f.grant+`}], `+f.connection+`}`))
 
 // harmlessFields name nothing beyond a namespace that another field names.
 var harmlessFields = strings.Fields(`
-	deletionPolicy deletionProtection managementPolicies classRef parameters publish.enabled publish.secretName publish.keys
+	deletionPolicy deletionProtection managementPolicies classRef parameters rotate publish.enabled publish.secretName publish.keys
 	forProvider.name forProvider.labels forProvider.annotations forProvider.externalName forProvider.parameters
 	forProvider.parametersFrom.secretKeyRef.name forProvider.parametersFrom.secretKeyRef.key forProvider.watchParametersFromChanges
 	forProvider.serviceOfferingName forProvider.servicePlanName forProvider.servicePlanID forProvider.dataCenter forProvider.shared forProvider.customTags

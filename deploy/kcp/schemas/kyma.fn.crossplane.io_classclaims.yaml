@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: he5188c5dc8.classclaims.kyma.fn.crossplane.io
+  name: h860a381750.classclaims.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -409,6 +409,11 @@ spec:
                   maxLength: 253
                   type: string
               type: object
+            rotate:
+              description: rotate renews the credentials once whenever it gets a new
+                value, such as a date. The class must give its binding a rotation
+                policy.
+              type: string
           required:
           - classRef
           type: object

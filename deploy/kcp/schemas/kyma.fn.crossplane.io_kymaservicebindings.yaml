@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: hed3169f829.kymaservicebindings.kyma.fn.crossplane.io
+  name: h728bc61b3b.kymaservicebindings.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -613,6 +613,10 @@ spec:
                   maxLength: 253
                   type: string
               type: object
+            rotate:
+              description: rotate renews the credentials once whenever it gets a new
+                value, such as a date. That takes an enabled forProvider.credentialsRotationPolicy.
+              type: string
           required:
           - forProvider
           type: object

@@ -1,0 +1,167 @@
+package btp
+
+import (
+	"cmp"
+	"maps"
+	"time"
+
+	"github.com/functionkyma/function-kyma/input/v1beta1"
+	"github.com/functionkyma/function-kyma/internal/cluster"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/wire"
+)
+
+// A care is what a managed resource needs beyond what its entry says.
+type care struct {
+	e *plan.Entry
+	// item is nil until the resource is composed.
+	item *inventory.Item
+	m    *cluster.Managed
+
+	nudge nudge
+	// problem is one that the operator's conditions Ready and Succeeded do not show.
+	problem *reason.Problem
+}
+
+// annotate leaves an empty value out.
+func (c *care) annotate(key, value string) {
+	if value != "" {
+		c.m.Manifest.Metadata.Annotations = maps.Clone(c.m.Manifest.Metadata.Annotations)
+		c.m.Manifest.Annotate(key, value)
+	}
+}
+
+// prod declares the next nudge. The last one stays until the resource is at rest, so
+// that a retry which fails again does not start the count anew.
+func (c *care) prod(what need, since time.Time, atRest bool) {
+	if atRest && what == nothing {
+		return
+	}
+	last := lastNudge(c.item)
+	if last.spent() && c.edited() {
+		last.count = 1
+	}
+	c.nudge = last.next(c.e, what, since)
+	c.annotate(stored.AnnotationNudge, c.nudge.String())
+}
+
+// edited reports whether the entry has an annotation that it did not have.
+func (c *care) edited() bool {
+	for key, value := range c.m.Manifest.Metadata.Annotations {
+		if kube.Annotation(c.item.Declared, key) != value {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *care) tendInstance(spec v1beta1.InstanceSpec) {
+	if !canNudge(c.item) {
+		return
+	}
+	s := statusOf(c.item.Live)
+	c.problem = sharingProblem(c.item.Live)
+	if last := lastNudge(c.item); last.fresh(c.e.Now) && kube.ConditionOf(s.live, conditionSucceeded).Reason == reasonCannotCall {
+		// That the operator has not failed again may only mean that it has not looked yet.
+		c.problem = cmp.Or(c.problem, reason.Problemf(reason.Provisioning, "checks that the operator can call BTP for %s again", s.ref))
+		c.e.Due(firstGap)
+	}
+
+	// To say shared: false, or to leave it out, is the one change that is not sent to BTP.
+	canRespell := !isTrue(spec.Shared) && !isTrue(spec.WatchParametersFromChanges)
+	what := s.instanceNeed()
+	if what == aGeneration && !canRespell {
+		what = aLook
+	}
+	c.prod(what, s.last.Since(), c.problem == nil && unready(s.live, elsewhere) == nil)
+	if c.nudge.respelled && canRespell {
+		spec.Shared = map[bool]*bool{true: new(false)}[spec.Shared == nil]
+		c.m.Manifest.Spec = spec
+	}
+}
+
+func (s status) instanceNeed() need {
+	polled := wire.String(s.live, "status", "operationURL") != ""
+	throttledUpdate := s.last.Reason == reasonUpdating && !polled && specWasSent(s.live)
+	switch shared := kube.ConditionOf(s.live, conditionShared); {
+	case shared.Reason == reasonShareFailed || shared.Reason == reasonUnshareFailed:
+		return aLook
+	case s.updateWasSent() || !s.failed && !throttledUpdate:
+		return nothing
+	case s.ready.True() && !polled:
+		return aGeneration
+	}
+	return aLook
+}
+
+func (c *care) tendBinding(in v1beta1.Binding) {
+	spec := c.rotate(in)
+	c.m.Manifest.Spec = spec
+	if !canNudge(c.item) {
+		return
+	}
+	s := statusOf(c.item.Live)
+	what, since := s.bindingNeed(), s.last.Since()
+	due, scheduled := rotationDue(s.live)
+	switch stalled := c.stalled(s); {
+	case stalled != nil:
+		what, c.problem = aLook, stalled
+	case what != nothing || rotating(s.live) || !s.ready.True():
+	case c.secretIsGone():
+		what = aLook
+	case scheduled && due.Before(c.e.Now):
+		what, since = aLook, due.Add(-firstGap)
+	case scheduled:
+		c.e.Due(due.Sub(c.e.Now))
+	}
+	if scheduled {
+		c.problem = cmp.Or(c.problem, overdue(s, due, c.e.Now))
+	}
+
+	// A policy that someone else has set must not be touched.
+	canRespell := spec.CredentialsRotationPolicy != nil || lastNudge(c.item).respelled || wire.Get(s.live, "spec", "credentialsRotationPolicy") == nil
+	if what == aGeneration && !canRespell {
+		what = aLook
+	}
+	c.prod(what, since, !rotating(s.live) && unready(s.live, elsewhere) == nil)
+	if c.nudge.respelled {
+		spec.CredentialsRotationPolicy = respell(spec.CredentialsRotationPolicy)
+		c.m.Manifest.Spec = spec
+	}
+}
+
+func (s status) bindingNeed() need {
+	stuck := s.failed || s.last.Failed() && (s.last.Reason == reasonBlocked || s.last.Reason == reasonThrottled)
+	switch {
+	case rotating(s.live) && s.rotationFailure() != nil:
+		return aLook
+	case !stuck:
+		return nothing
+	case s.ready.True():
+		return aGeneration
+	}
+	return aLook
+}
+
+func (c *care) secretIsGone() bool {
+	if c.item.IsObject() {
+		return c.item.Object.SecretIsAbsent()
+	}
+	body, fetched := c.e.Require(kube.SecretRef(c.item.Ref.Namespace, c.m.Secret))
+	return fetched && body == nil
+}
+
+// respell returns a policy that means the same. The operator's defaults are written out, so
+// that none is left behind when the policy goes.
+func respell(policy *v1beta1.RotationPolicy) *v1beta1.RotationPolicy {
+	same := *cmp.Or(policy, &v1beta1.RotationPolicy{Enabled: new(false), RotationFrequency: "72h"})
+	ttl, _ := time.ParseDuration(cmp.Or(same.RotatedBindingTTL, "48h")) // It is validated.
+	same.RotatedBindingTTL = "0h" + ttl.String()
+	return &same
+}
+
+func isTrue(b *bool) bool { return b != nil && *b }
