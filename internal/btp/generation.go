@@ -11,6 +11,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -57,9 +58,8 @@ func (s *status) catchUp() {
 	if !specWasSent(s.live) || wire.Get(s.live, "status", "forceReconcile").GetBoolValue() {
 		return
 	}
-	// Without usable credentials, the operator fails at every generation.
-	passed := s.last.Reason == reasonCannotCall && !s.last.Current
-	if passed || s.last.Reason == reasonThrottled || s.failedOnParameters() && !watchesParameters(s.live) {
+	s.refused = kube.Annotation(s.live, stored.AnnotationUpdateFailed) == wire.String(s.live, "status", "hashedSpec")
+	if !s.refused && (s.last.Reason == reasonThrottled || s.failedOnParameters() && !watchesParameters(s.live)) {
 		s.last = kube.Condition{Status: "True"}
 	}
 	s.last.Current, s.ready.Current = true, true
@@ -76,7 +76,7 @@ func (s status) failedOnParameters() bool {
 
 // updateWasSent reports whether BTP itself has failed an instance's update, which the operator never repeats.
 func (s status) updateWasSent() bool {
-	return s.ref.Kind == InstanceKind.Kind && s.last.Reason == reasonUpdateFailed && !s.failedOnParameters() && wire.String(s.live, "status", "operationURL") == ""
+	return s.ref.Kind == InstanceKind.Kind && s.last.Reason == reasonUpdateFailed && (s.refused || !s.failedOnParameters()) && wire.String(s.live, "status", "operationURL") == ""
 }
 
 func watchesParameters(live *structpb.Struct) bool {

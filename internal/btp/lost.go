@@ -58,19 +58,6 @@ func manage(e *plan.Entry, slot cluster.Slot, m cluster.Managed, r Request) clus
 	return out
 }
 
-// checkRecovery returns the Problem of an instance that the operator has found in BTP, when
-// it was to create one. It compares only names, so that may be anyone's database.
-func checkRecovery(item *inventory.Item, m *cluster.Managed) *reason.Problem {
-	switch {
-	case m.Adopt:
-	case item == nil || !item.Manages || !item.Seen.Recovered:
-		m.CreationMark = stored.AnnotationCreated
-	case item.Unvouched():
-		return reason.Problemf(reason.AlreadyExists, "%s stands for an instance that BTP had already (%s), perhaps of another offering, so it is neither changed, bound nor deleted. If it is the right one, set adopt (a claim imports it with the annotation crossplane.io/external-name). If not, remove this entry or claim, and use another name", item.TargetRef, item.Seen.ID)
-	}
-	return nil
-}
-
 // vanished reports whether the XR had a resource in this cluster at its last reconcile.
 // One that it failed to apply is not observed either, but leaves the XR unsynced.
 func vanished(e *plan.Entry, target kube.Ref) bool {

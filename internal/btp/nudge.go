@@ -87,9 +87,6 @@ func (n nudge) next(e *plan.Entry, what need, since time.Time) nudge {
 
 func (n nudge) spent() bool { return n.count >= maxNudges }
 
-// fresh reports whether the operator may not have seen the nudge yet.
-func (n nudge) fresh(now time.Time) bool { return n.count > 0 && now.Sub(n.at) < firstGap }
-
 // advise adds what is left to do once the nudges are spent.
 func (n nudge) advise(problem *reason.Problem) *reason.Problem {
 	if problem == nil || !n.spent() {

@@ -77,9 +77,17 @@ func overdue(s status, due, now time.Time) *reason.Problem {
 // back, and each time is another rotation. So the policy gets a frequency by which a
 // rotation is due, until the binding has another ID.
 func (c *care) rotate(in v1beta1.Binding) v1beta1.BindingSpec {
+	// A binding that is taken over says itself what it has rotated for.
 	var declared, live *structpb.Struct
-	if c.item != nil && c.item.Manages {
+	manages := c.item != nil && c.item.Manages
+	switch {
+	case manages:
 		declared, live = c.item.Declared, c.item.Live
+	case c.item != nil:
+		declared, live = c.item.Live, c.item.Live
+	case c.local && in.Rotate != "":
+		live, _ = c.e.Require(c.m.Manifest.Ref())
+		declared = live
 	}
 	spec, policy := in.BindingSpec, in.CredentialsRotationPolicy
 	answered, pending := kube.Annotation(declared, stored.AnnotationRotatedFor), kube.Annotation(declared, stored.AnnotationRotating)
@@ -93,7 +101,7 @@ func (c *care) rotate(in v1beta1.Binding) v1beta1.BindingSpec {
 	case declared == nil || live != nil && idOf(live) == "" && !rotating(live):
 		// Its first credentials are yet to come.
 		answered = asked
-	case enabled && live != nil && !rotating(live):
+	case manages && enabled && live != nil && !rotating(live):
 		last, _ := lastRotation(live) // Without a time it is long ago.
 		answered, pending = asked, idOf(live)+" "+max(c.e.Now.Sub(last)/2, shortestFrequency).Round(time.Second).String()
 	}

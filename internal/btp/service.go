@@ -107,7 +107,7 @@ func reconcile(e *plan.Entry, r Request, res v1beta1.Resource, m cluster.Managed
 		e.Intent.Policy = lifecycle.Surely(lifecycle.Orphans)
 	}
 	if r.Hold == nil {
-		c := care{e: e, item: slot.Item(), m: new(managed(e, m, r, res))}
+		c := care{e: e, item: slot.Item(), m: new(managed(e, m, r, res)), local: r.Cluster.Local()}
 		tend(&c)
 		return stateOf(e, r, slot, manage(e, slot, *c.m, r), c)
 	}
@@ -182,7 +182,8 @@ func observed(e *plan.Entry, c cluster.Cluster, q cluster.Query) Service {
 	r := c.Read(e, q)
 	s := Service{Cluster: &c, Target: q.Target, Live: r.Live, Problem: r.Problem}
 	if s.Problem == nil {
-		if s.Problem, s.Bindable = unready(r.Live, elsewhere), bindable(r.Live); s.Problem != nil {
+		foreign := recovered(r.Live)
+		if s.Problem, s.Bindable = cmp.Or(foreign, unready(r.Live, elsewhere)), foreign == nil && bindable(r.Live); s.Problem != nil {
 			s.Problem = &reason.Problem{Reason: notReady[q.Target.Kind], Message: s.Problem.Message}
 		}
 	}

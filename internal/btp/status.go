@@ -91,6 +91,8 @@ type status struct {
 	ref         kube.Ref
 	ready, last kube.Condition
 	failed      bool
+	// refused is true if BTP is known to have failed the update to an instance's present spec.
+	refused bool
 	// said is the operator's message, fit to be quoted.
 	said string
 }
@@ -149,7 +151,7 @@ func (s status) failure(advise adviser) *reason.Problem {
 	const resend = "change any field or parameter, such as by adding to customTags"
 	switch why := map[bool]reason.Reason{true: reason.UpdateFailed, false: reason.ProvisioningFailed}[provisioned(s.live)]; {
 	case s.last.Reason == reasonCannotCall && s.ref.Kind == InstanceKind.Kind:
-		return reason.Problemf(why, "the operator cannot call BTP for %s (%s). Mend its credentials in that cluster. If this lasts after that, %s", s.ref, s.said, resend)
+		return reason.Problemf(why, "the operator cannot call BTP for %s (%s). Mend its credentials in that cluster. To clear this after that, %s", s.ref, s.said, resend)
 	case s.last.Reason == reasonCannotCall:
 		return reason.Problemf(why, "the operator cannot call BTP for %s (%s). Mend its credentials in that cluster", s.ref, s.said)
 	case why == reason.ProvisioningFailed:

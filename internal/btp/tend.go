@@ -21,6 +21,8 @@ type care struct {
 	// item is nil until the resource is composed.
 	item *inventory.Item
 	m    *cluster.Managed
+	// local is true in Crossplane's own cluster.
+	local bool
 
 	nudge nudge
 	// problem is one that the operator's conditions Ready and Succeeded do not show.
@@ -65,13 +67,10 @@ func (c *care) tendInstance(spec v1beta1.InstanceSpec) {
 	}
 	s := statusOf(c.item.Live)
 	c.problem = sharingProblem(c.item.Live)
-	if last := lastNudge(c.item); last.fresh(c.e.Now) && kube.ConditionOf(s.live, conditionSucceeded).Reason == reasonCannotCall {
-		// That the operator has not failed again may only mean that it has not looked yet.
-		c.problem = cmp.Or(c.problem, reason.Problemf(reason.Provisioning, "checks that the operator can call BTP for %s again", s.ref))
-		c.e.Due(firstGap)
-	}
+	c.noteRefusal(s)
 
-	// To say shared: false, or to leave it out, is the one change that is not sent to BTP.
+	// To say shared: false, or to leave it out, changes nothing in BTP. But the operator may
+	// send the spec for it, so this is only for an update that it owes.
 	canRespell := !isTrue(spec.Shared) && !isTrue(spec.WatchParametersFromChanges)
 	what := s.instanceNeed()
 	if what == aGeneration && !canRespell {
@@ -84,16 +83,25 @@ func (c *care) tendInstance(spec v1beta1.InstanceSpec) {
 	}
 }
 
+// noteRefusal remembers the spec whose update has failed in BTP. The operator's next
+// failure would take its place in the status, and might seem to be undone.
+func (c *care) noteRefusal(s status) {
+	sent := wire.String(s.live, "status", "hashedSpec")
+	if s.failed && s.updateWasSent() || !s.last.True() && kube.Annotation(c.item.Declared, stored.AnnotationUpdateFailed) == sent {
+		c.annotate(stored.AnnotationUpdateFailed, sent)
+	}
+}
+
 func (s status) instanceNeed() need {
 	polled := wire.String(s.live, "status", "operationURL") != ""
 	throttledUpdate := s.last.Reason == reasonUpdating && !polled && specWasSent(s.live)
 	switch shared := kube.ConditionOf(s.live, conditionShared); {
-	case shared.Reason == reasonShareFailed || shared.Reason == reasonUnshareFailed:
-		return aLook
-	case s.updateWasSent() || !s.failed && !throttledUpdate:
-		return nothing
-	case s.ready.True() && !polled:
+	case throttledUpdate || s.failed && s.failedOnParameters() && !s.updateWasSent():
 		return aGeneration
+	case s.failed && (polled || !s.ready.True()):
+		return aLook
+	case shared.Reason != reasonShareFailed && shared.Reason != reasonUnshareFailed || sharingProblem(s.live) == nil:
+		return nothing
 	}
 	return aLook
 }

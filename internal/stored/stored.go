@@ -41,6 +41,8 @@ const (
 	AnnotationCreated = Prefix + "created"
 	// AnnotationNudge makes the operator look again. It has a count and a time.
 	AnnotationNudge = Prefix + "nudge"
+	// AnnotationUpdateFailed has the operator's hash of a spec that BTP has failed to apply.
+	AnnotationUpdateFailed = Prefix + "update-failed"
 	// AnnotationRotatedFor has the digest of the last value of rotate that was acted on.
 	AnnotationRotatedFor = Prefix + "rotated-for"
 	// AnnotationRotating has the ID of the binding that is to rotate, and the frequency that makes it.

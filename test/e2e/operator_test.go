@@ -173,7 +173,7 @@ func TestHealing(t *testing.T) {
 		s.Kyma.Binding("auth").Touch()
 		s.Eventually(xr.Reports("Provisioning", "Operation in progress"))
 	})
-	heals("Credentials", func(s *kit.Scenario, _ *kit.Example, xr *kit.Resource) {
+	heals("Credentials", func(s *kit.Scenario, example *kit.Example, xr *kit.Resource) {
 		nothingElse := s.NoNewCalls()
 		credentials := s.Kyma.Apply(strings.Replace(s.OperatorCredentials(), "sm_url:", "typo:", 1))
 		s.Eventually(func() error {
@@ -182,7 +182,8 @@ func TestHealing(t *testing.T) {
 			return xr.Reports("UpdateFailed", "cannot call BTP for ServiceInstance", "cannot call BTP for ServiceBinding")()
 		})
 		credentials.Delete()
-		s.Eventually(xr.Available(), nothingElse)
+		s.Eventually(s.Kyma.Binding("auth").Has("Succeeded", "True", ""), xr.Reports("UpdateFailed", "customTags"), nothingElse)
+		example.Edit("instances: {auth: {customTags: [mended]}}")
 	})
 	heals("NotFound", func(s *kit.Scenario, _ *kit.Example, xr *kit.Resource) {
 		mend := turnAway(s, http.StatusNotFound, fake.Read, fake.Instance, "auth")

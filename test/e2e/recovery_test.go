@@ -235,7 +235,9 @@ func TestRestoreFromBackup(t *testing.T) {
 	s.Now(nothingElse, s.Kyma.Binding("db").Ready())
 
 	// What the restore has written must not keep the protection from being lifted.
+	allow(xr, id)
+	s.Eventually(xr.Available(), kit.Not(s.Kyma.Instance("lost").Gone(), "the lost instance is not made anew"))
 	composed := xr.Composed()
-	deleteAsAdvised(s, xr)
+	deleteAsAdvised(s, xr, "$NS/db", "$NS/lost")
 	s.Eventually(kit.Hurry(composed...), xr.Gone(), s.Kyma.Instance("db").Gone())
 }

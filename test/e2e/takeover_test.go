@@ -28,7 +28,7 @@ func TestChangesToAnInstance(t *testing.T) {
 	sameInstance := instance.FieldIs("status.instanceID", instance.Field("status.instanceID"))
 
 	example.Edit("instances: {xsuaa: {servicePlanName: gold}}")
-	s.Eventually(xr.Reports("UpdateFailed", "instances.xsuaa", `has no plan "gold"`), xr.Has("Ready", "False", ""))
+	s.Eventually(xr.Reports("UpdateFailed", "instances.xsuaa", "service plan 'gold'"), xr.Has("Ready", "False", ""))
 	example.Edit("instances: {xsuaa: {servicePlanName: broker}}")
 	s.Eventually(xr.Available(), instance.FieldIs("spec.servicePlanName", "broker"), instance.Has("Succeeded", "True", "Updated"))
 

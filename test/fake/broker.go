@@ -43,6 +43,8 @@ type binding struct {
 	credentials map[string]any
 	// rotatedFrom is the name that it had before a rotation replaced it.
 	rotatedFrom string
+	// failed is true if its creation has. It stays until it is cleaned up.
+	failed bool
 }
 
 func parametersText(parameters map[string]any) string {
@@ -142,7 +144,7 @@ func (b *BTP) deprovision(in *instance) (*operation, error) {
 	return b.start(&in.service, in.call(Delete, Instance), change{
 		check: func() (err error) {
 			for _, bd := range b.bindings {
-				if bd.instanceID == in.id {
+				if bd.instanceID == in.id && !bd.failed {
 					return errors.New("the instance still has bindings")
 				}
 			}
@@ -169,7 +171,7 @@ func (b *BTP) bind(bd *binding, parameters map[string]any) (*operation, error) {
 			return nil
 		},
 		commit: func() { bd.ready, bd.credentials = true, b.credentials(b.instances[bd.instanceID], bd.id) },
-		undo:   func() { delete(b.bindings, bd.id) },
+		undo:   func() { bd.failed = true },
 	})
 	if err == nil {
 		b.bindings[bd.id] = bd
@@ -177,11 +179,13 @@ func (b *BTP) bind(bd *binding, parameters map[string]any) (*operation, error) {
 	return op, err
 }
 
-// unbind is synchronous for the credentials from before a rotation, and records no delete for them.
+// unbind does not record the operator's cleaning up after a rotation or a failure.
 func (b *BTP) unbind(bd *binding) (*operation, error) {
-	if bd.rotatedFrom != "" {
-		delete(b.bindings, bd.id)
-		return &operation{done: true}, nil
+	remove := change{check: noCheck, commit: func() { delete(b.bindings, bd.id) }}
+	if bd.rotatedFrom == "" && !bd.failed {
+		return b.start(&bd.service, bd.call(Delete, Binding), remove)
 	}
-	return b.start(&bd.service, bd.call(Delete, Binding), change{check: noCheck, commit: func() { delete(b.bindings, bd.id) }})
+	op := &operation{change: remove, id: newID(), call: Call{Verb: Delete, ID: bd.id}}
+	b.operations[op.id], b.running = op, append(b.running, op)
+	return op, nil
 }

@@ -110,6 +110,15 @@ func TestRecoveredInstanceIsNotOurs(t *testing.T) {
 		"XRDeleted":    func(l life, _ string) { l.deleted().saw() },
 		"EntryRemoved": func(l life, via string) { l.becomes(via).ready().saw() },
 		"Edited":       func(l life, via string) { l.becomes(via + dbWith("parameters: {a: 1}")).reports("AlreadyExists").saw() },
+		"EntryRestored": func(l life, via string) {
+			l.becomes(via).ready().becomes(via + dbWith("parameters: {a: 1}")).reports("AlreadyExists").deleted().saw()
+		},
+		"BoundByName": func(l life, via string) {
+			other := life{World: l.World, t: l.t, xr: l.Add(inNamespaceOf(l.xr, app("other")))}.becomes(via + "bindings: {theirs: {serviceInstanceName: db}}")
+			other.reports("ServiceInstanceNotReady", "BTP had already").saw()
+			l.becomes(via + dbWith("adopt: true")).ready()
+			other.ready()
+		},
 		"Adopted": func(l life, via string) {
 			l.becomes(via + dbWith("adopt: true")).ready().becomes(via + justDB).ready().deleted().saw("delete " + shopDB)
 		},
@@ -167,18 +176,28 @@ func TestThrottledBindingHeals(t *testing.T) {
 
 func flowOf(v any) string { return string(sim.Print(sim.Object{"v": v})) }
 
-func TestMendedCredentialsHeal(t *testing.T) {
-	now := today
-	l := grown(t, viaKyma+justDB).at(&now, viaKyma+justDB)
+// The operator stamps its caller into a changed spec, and would send that to BTP.
+func TestInstanceIsNotRespelledForCredentials(t *testing.T) {
+	l := grown(t, viaKyma+justDB)
 	l.Kyma.Objects[shopDB].SetCondition("Succeeded", false, "Failed", "invalid credentials")
-	l.reports("Provisioning", "checks that the operator can call BTP")
+	l.reports("UpdateFailed", "Mend its credentials", "customTags")
+	wantField(t, l.Kyma.Objects[shopDB], "metadata.generation", "1")
+	l.becomes(viaKyma + dbWith("customTags: [again]")).ready()
+}
 
-	// The operator has failed at the new generation too.
-	l.Kyma.Objects[shopDB].SetCondition("Succeeded", false, "Failed", "invalid credentials")
-	l.reports("UpdateFailed", "Mend its credentials")
-	for range 2 {
-		now = now.Add(time.Minute)
-		l.settled()
-	}
-	l.ready().saw()
+func TestRefusedUpdateOutlastsTheNextFailure(t *testing.T) {
+	l := grown(t, viaKyma+justDB)
+	l.Rejections[shopDB] = "cannot shrink"
+	l.becomes(viaKyma + dbWith("parameters: {memory: 1}")).reports("UpdateFailed")
+	l.Kyma.Objects[shopDB].SetCondition("Succeeded", false, "UpdateFailed", `secrets "missing" not found`)
+	l.reports("UpdateFailed", "only once")
+	clear(l.Rejections)
+	l.becomes(viaKyma + justDB).ready()
+}
+
+// The operator leaves ShareFailed in the status.
+func TestShareThatIsGivenUpRests(t *testing.T) {
+	l := grown(t, viaKyma+justDB)
+	l.Kyma.Objects[shopDB].SetCondition("Shared", false, "ShareFailed", "no")
+	wantField(t, l.ready().Kyma.Objects[shopDB], nudge, "null")
 }

@@ -113,3 +113,18 @@ func TestClassClaimRotatesOnlyWhatItGets(t *testing.T) {
 	l.ready()
 	wantField(t, w.Kyma.Objects["ServiceBinding databases/hana-admin"], frequencyPath, "null")
 }
+
+func TestRotateOnABindingThatIsTakenOver(t *testing.T) {
+	for value, want := range map[string]string{"before": "Available", "now": "Provisioning"} {
+		eachScope(t, func(l life, via string, _ *sim.Cluster) {
+			l.becomes(via + appWith(daily+", rotate: before")).ready()
+			for _, o := range l.xr.Composed() {
+				if o["kind"] == "Object" {
+					delete(l.Plane.Objects, o.Key())
+				}
+				o.Set("metadata.ownerReferences", nil)
+			}
+			l.becomes(via + appWith(daily+", rotate: "+value)).reports(want)
+		})
+	}
+}

@@ -67,7 +67,7 @@ func (b bindingRun) keep(ctx context.Context) (outcome, error) {
 	case hasStatus(err, http.StatusTooManyRequests):
 		return b.failed(noVerb, err)
 	case err != nil:
-		return retrying, nil
+		return retrying, nil //nolint:nilerr // The operator only tries again.
 	case b.si.DeletionTimestamp != nil:
 		b.blocked("instance is in deletion process")
 	case !b.si.Status.isReady():
@@ -87,9 +87,11 @@ func (b bindingRun) operationEnded(ctx context.Context, op fake.Operation) (outc
 	switch {
 	case op.State == fake.Failed && op.Type == fake.Create:
 		b.ended(op)
-		b.BindingID = ""
 		// It cleans up after the failure as after a delete, even in a rotation.
-		_, err := b.release(ctx)
+		_, err := b.sm.remove(ctx, fake.BindingsPath+"/"+b.BindingID)
+		if b.BindingID = ""; err == nil {
+			_, err = b.release(ctx)
+		}
 		return retrying, err
 	case op.State == fake.Failed:
 		b.ended(op)

@@ -33,7 +33,7 @@ func (o *Operator) reconcileInstance(ctx context.Context, si *serviceInstance) (
 	case hasStatus(err, http.StatusNotFound):
 		r.lost(r.InstanceID)
 	case err != nil:
-		return retrying, nil
+		return retrying, nil //nolint:nilerr // The operator only tries again.
 	// A failure counts as the end of a generation, so no update is sent twice.
 	case r.isReady() && !r.ForceReconcile && r.ObservedGeneration == si.Generation && !sharingIsDue(si):
 	case r.ForceReconcile || ptr.Deref(si.Spec.WatchParameters, false) || r.isReady() && updateIsDue(si):

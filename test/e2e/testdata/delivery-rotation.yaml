@@ -51,7 +51,7 @@ spec:
       instances:
         db: {serviceOfferingName: postgresql-db, servicePlanName: standard}
       bindings:
-        db: {instance: db}
+        db: {instance: db, credentialsRotationPolicy: {enabled: true}}
       deliveries:
         near:
           binding: db

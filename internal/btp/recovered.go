@@ -1,0 +1,43 @@
+package btp
+
+import (
+	"maps"
+
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionkyma/function-kyma/internal/cluster"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+)
+
+// recovered returns the Problem of an instance that the operator has found in BTP when it
+// was to create one, or nil. It compares only names, so that may be anyone's database.
+func recovered(live *structpb.Struct) *reason.Problem {
+	seen := inventory.SightingOf(live)
+	if !seen.Recovered {
+		return nil
+	}
+	return reason.Problemf(reason.AlreadyExists, "%s stands for an instance that BTP had already (%s), perhaps of another offering, so it is neither changed, bound nor deleted. If it is the right one, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name). If not, remove that entry or claim, and use another name", kube.RefOf(live), seen.ID)
+}
+
+// checkRecovery returns the Problem of a recovered instance that the XR manages, and keeps
+// it from taking one over. The creation mark goes from one that is adopted, or known by its ID.
+func checkRecovery(item *inventory.Item, m *cluster.Managed) *reason.Problem {
+	manages := item != nil && item.Manages
+	switch {
+	case !m.Adopt && manages && item.Unvouched():
+		return recovered(item.Live)
+	case !m.Adopt && (!manages || !item.Seen.Recovered):
+		m.CreationMark = stored.AnnotationCreated
+		if m.Recognize == nil {
+			m.Recognize = func(existing *structpb.Struct) (bool, *reason.Problem) { return false, recovered(existing) }
+		}
+	case manages && kube.Annotation(item.Live, stored.AnnotationCreated) != "":
+		// An earlier XR may have set it, and server-side apply removes only what is one's own.
+		m.Manifest.Metadata.Annotations = maps.Clone(m.Manifest.Metadata.Annotations)
+		m.Manifest.Annotate(stored.AnnotationCreated, "")
+	}
+	return nil
+}
