@@ -42,7 +42,7 @@ func TestChangesToAnInstance(t *testing.T) {
 
 	s.Now(sameInstance, untouched, s.Kyma.Instance("renamed").Gone(), s.Recorded(fake.Delete),
 		s.Recorded(fake.Create, "create ServiceInstance xsuaa", "create ServiceBinding xsuaa"),
-		s.Recorded(fake.Update, "update ServiceInstance xsuaa (failed)", "update ServiceInstance xsuaa"))
+		s.Recorded(fake.Update, "update ServiceInstance xsuaa"))
 }
 
 func TestTakeoverOfHandwrittenObjects(t *testing.T) {
