@@ -87,7 +87,7 @@ func (c *care) tendInstance(spec v1beta1.InstanceSpec) {
 // failure would take its place in the status, and might seem to be undone.
 func (c *care) noteRefusal(s status) {
 	sent := wire.String(s.live, "status", "hashedSpec")
-	if s.failed && s.updateWasSent() || !s.last.True() && kube.Annotation(c.item.Declared, stored.AnnotationUpdateFailed) == sent {
+	if s.failed && s.ready.True() && s.updateWasSent() || !s.last.True() && kube.Annotation(c.item.Declared, stored.AnnotationUpdateFailed) == sent {
 		c.annotate(stored.AnnotationUpdateFailed, sent)
 	}
 }
