@@ -47,7 +47,7 @@ func manage(e *plan.Entry, slot cluster.Slot, m cluster.Managed, r Request) clus
 		// Its Object is let go first, so that a namesake is checked like any other resource.
 		return slot.Hold(reason.Problemf(reason.Provisioning, "checks whose %s is now", r.Target))
 	}
-	if problem := checkRecovery(item, &m); problem != nil {
+	if problem := checkRecovery(item, &m, e.Intent.Vouches); problem != nil {
 		return slot.Hold(problem)
 	}
 	if m.IfAbsent == nil && item == nil && vanished(e, r.Target) {

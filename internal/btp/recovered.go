@@ -24,12 +24,12 @@ func recovered(live *structpb.Struct) *reason.Problem {
 
 // checkRecovery returns the Problem of a recovered instance that the XR manages, and keeps
 // it from taking one over. The creation mark goes from one that is adopted, or known by its ID.
-func checkRecovery(item *inventory.Item, m *cluster.Managed) *reason.Problem {
+func checkRecovery(item *inventory.Item, m *cluster.Managed, vouches bool) *reason.Problem {
 	manages := item != nil && item.Manages
 	switch {
-	case !m.Adopt && manages && item.Unvouched():
+	case !vouches && manages && item.Unvouched():
 		return recovered(item.Live)
-	case !m.Adopt && (!manages || !item.Seen.Recovered):
+	case !vouches && (!manages || !item.Seen.Recovered):
 		m.CreationMark = stored.AnnotationCreated
 		if m.Recognize == nil {
 			m.Recognize = func(existing *structpb.Struct) (bool, *reason.Problem) { return false, recovered(existing) }

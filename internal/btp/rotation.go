@@ -85,7 +85,7 @@ func (c *care) rotate(in v1beta1.Binding) v1beta1.BindingSpec {
 		declared, live = c.item.Declared, c.item.Live
 	case c.item != nil:
 		declared, live = c.item.Live, c.item.Live
-	case c.local && in.Rotate != "":
+	case c.local && (in.Rotate != "" || in.CredentialsRotationPolicy != nil):
 		live, _ = c.e.Require(c.m.Manifest.Ref())
 		declared = live
 	}

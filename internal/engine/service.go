@@ -19,7 +19,10 @@ func (v *evaluation) instance() State {
 	in := decode[v1beta1.Instance](v)
 	v.validateInstance(&in)
 	v.noteProtection(in.Protection)
-	v.e.Intent.Imports = in.Adopt
+	if v.e.Intent.Imports = in.Adopt; in.Adopt {
+		certainty, _ := v.certainty("adopt")
+		v.e.Intent.Vouches = certainty == lifecycle.Sure
+	}
 	r := v.place(btp.InstanceKind, in.Entry, in.Resource)
 	if r.Cluster != nil {
 		v.instances[r.Cluster.ID()+r.Target.Key()] = v.d

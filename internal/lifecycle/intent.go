@@ -144,6 +144,8 @@ type Intent struct {
 	ProtectionInDoubt bool `json:"protectionInDoubt,omitempty"`
 	// Imports is true if the entry adopts its instance.
 	Imports bool `json:"imports,omitempty"`
+	// Vouches is true if it does so for sure, and so accepts one that the operator has recovered.
+	Vouches bool `json:"vouches,omitempty"`
 	// Seen is the instance that the entry has declared its slot to manage.
 	Seen Sighting `json:"seen,omitzero"`
 	// Missing says why a fact is not Sure.

@@ -66,8 +66,8 @@ type holder struct {
 	item *Item
 	// entry is the ID of the entry that still asks for the instance, or "".
 	entry string
-	// protects, lifts and imports are what the input says of the instance.
-	protects, lifts, imports bool
+	// These are what the input says of the instance.
+	protects, lifts, imports, vouches bool
 }
 
 // protect works out the Records and the Safeguards. It comes before the table.
@@ -117,7 +117,7 @@ func (v *view) holders() []*holder {
 		if i.Aim.Kind != KindInstance || !i.Manages {
 			continue
 		}
-		h := &holder{name: i.Slot, target: i.Aim.Place(), seen: i.Seen, item: v.byName[i.Slot], entry: i.Entry, imports: i.Imports}
+		h := &holder{name: i.Slot, target: i.Aim.Place(), seen: i.Seen, item: v.byName[i.Slot], entry: i.Entry, imports: i.Imports, vouches: i.Vouches}
 		h.target.Cluster, h.protects, h.lifts = i.Aim.Cluster.Value, i.Protection.is(true), i.Protection == Surely(false)
 		all, declared[i.Slot] = append(all, h), true
 	}
@@ -130,7 +130,7 @@ func (v *view) holders() []*holder {
 		all = append(all, h)
 	}
 	for _, h := range all {
-		if h.item != nil && h.item.Usurped || h.seen.Recovered && h.seen.ID != h.stored().ID && !h.imports {
+		if h.item != nil && h.item.Usurped || h.seen.Recovered && h.seen.ID != h.stored().ID && !h.vouches {
 			h.seen = Sighting{}
 		}
 	}

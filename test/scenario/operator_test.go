@@ -113,6 +113,10 @@ func TestRecoveredInstanceIsNotOurs(t *testing.T) {
 		"EntryRestored": func(l life, via string) {
 			l.becomes(via).ready().becomes(via + dbWith("parameters: {a: 1}")).reports("AlreadyExists").deleted().saw()
 		},
+		"AdoptedByAGuess": func(l life, via string) {
+			l.becomes(via + dbWith("adopt: '${{ environment.?adopt.orValue(true) }}'")).reports("AlreadyExists")
+			l.given("{adopt: false}").reports("AlreadyExists").deleted().saw()
+		},
 		"BoundByName": func(l life, via string) {
 			other := life{World: l.World, t: l.t, xr: l.Add(inNamespaceOf(l.xr, app("other")))}.becomes(via + "bindings: {theirs: {serviceInstanceName: db}}")
 			other.reports("ServiceInstanceNotReady", "BTP had already").saw()

@@ -124,6 +124,9 @@ func TestRotateOnABindingThatIsTakenOver(t *testing.T) {
 				}
 				o.Set("metadata.ownerReferences", nil)
 			}
+			if value == "before" {
+				l.becomes(via + appWith(daily)).ready()
+			}
 			l.becomes(via + appWith(daily+", rotate: "+value)).reports(want)
 		})
 	}
