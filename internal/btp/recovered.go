@@ -1,8 +1,6 @@
 package btp
 
 import (
-	"maps"
-
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/cluster"
@@ -36,7 +34,6 @@ func checkRecovery(item *inventory.Item, m *cluster.Managed, vouches bool) *reas
 		}
 	case manages && kube.Annotation(item.Live, stored.AnnotationCreated) != "":
 		// An earlier XR may have set it, and server-side apply removes only what is one's own.
-		m.Manifest.Metadata.Annotations = maps.Clone(m.Manifest.Metadata.Annotations)
 		m.Manifest.Annotate(stored.AnnotationCreated, "")
 	}
 	return nil

@@ -149,7 +149,11 @@ func (s status) terminating() *reason.Problem {
 
 func (s status) failure(advise adviser) *reason.Problem {
 	const resend = "change any field or parameter, such as by adding to customTags"
-	switch why := map[bool]reason.Reason{true: reason.UpdateFailed, false: reason.ProvisioningFailed}[provisioned(s.live)]; {
+	why := reason.ProvisioningFailed
+	if provisioned(s.live) {
+		why = reason.UpdateFailed
+	}
+	switch {
 	case s.last.Reason == reasonCannotCall && s.ref.Kind == InstanceKind.Kind:
 		return reason.Problemf(why, "the operator cannot call BTP for %s (%s). Mend its credentials in that cluster. To clear this after that, %s", s.ref, s.said, resend)
 	case s.last.Reason == reasonCannotCall:

@@ -2,7 +2,6 @@ package btp
 
 import (
 	"cmp"
-	"maps"
 	"time"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
@@ -32,16 +31,18 @@ type care struct {
 // annotate leaves an empty value out.
 func (c *care) annotate(key, value string) {
 	if value != "" {
-		c.m.Manifest.Metadata.Annotations = maps.Clone(c.m.Manifest.Metadata.Annotations)
 		c.m.Manifest.Annotate(key, value)
 	}
 }
 
 // prod declares the next nudge. The last one stays until the resource is at rest, so
 // that a retry which fails again does not start the count anew.
-func (c *care) prod(what need, since time.Time, atRest bool) {
+func (c *care) prod(what need, since time.Time, atRest, canRespell bool) {
 	if atRest && what == nothing {
 		return
+	}
+	if what == aGeneration && !canRespell {
+		what = aLook
 	}
 	last := lastNudge(c.item)
 	if last.spent() && c.edited() {
@@ -72,13 +73,13 @@ func (c *care) tendInstance(spec v1beta1.InstanceSpec) {
 	// To say shared: false, or to leave it out, changes nothing in BTP. But the operator may
 	// send the spec for it, so this is only for an update that it owes.
 	canRespell := !isTrue(spec.Shared) && !isTrue(spec.WatchParametersFromChanges)
-	what := s.instanceNeed()
-	if what == aGeneration && !canRespell {
-		what = aLook
-	}
-	c.prod(what, s.last.Since(), c.problem == nil && unready(s.live, elsewhere) == nil)
+	c.prod(s.instanceNeed(), s.last.Since(), c.problem == nil && unready(s.live, elsewhere) == nil, canRespell)
 	if c.nudge.respelled && canRespell {
-		spec.Shared = map[bool]*bool{true: new(false)}[spec.Shared == nil]
+		if spec.Shared == nil {
+			spec.Shared = new(false)
+		} else {
+			spec.Shared = nil
+		}
 		c.m.Manifest.Spec = spec
 	}
 }
@@ -132,10 +133,7 @@ func (c *care) tendBinding(in v1beta1.Binding) {
 
 	// A policy that someone else has set must not be touched.
 	canRespell := spec.CredentialsRotationPolicy != nil || lastNudge(c.item).respelled || wire.Get(s.live, "spec", "credentialsRotationPolicy") == nil
-	if what == aGeneration && !canRespell {
-		what = aLook
-	}
-	c.prod(what, since, !rotating(s.live) && unready(s.live, elsewhere) == nil)
+	c.prod(what, since, !rotating(s.live) && unready(s.live, elsewhere) == nil, canRespell)
 	if c.nudge.respelled {
 		spec.CredentialsRotationPolicy = respell(spec.CredentialsRotationPolicy)
 		c.m.Manifest.Spec = spec

@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"cmp"
-	"maps"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -54,7 +53,6 @@ type Managed struct {
 // over returns the manifest to apply over what exists, which may be nil.
 func (m Managed) over(existing *structpb.Struct) kube.Manifest {
 	if m.CreationMark != "" && (existing == nil || kube.Annotation(existing, m.CreationMark) != "") {
-		m.Manifest.Metadata.Annotations = maps.Clone(m.Manifest.Metadata.Annotations)
 		m.Manifest.Annotate(m.CreationMark, "true")
 	}
 	return m.Manifest
@@ -234,8 +232,8 @@ func applying(target kube.Ref) *reason.Problem {
 	return reason.Problemf(reason.Provisioning, "%s is being applied", target)
 }
 
-// Terminating is the Problem of a wanted resource whose deletion has begun.
-func Terminating(r kube.Ref) *reason.Problem {
+// terminating is the Problem of a wanted resource whose deletion has begun.
+func terminating(r kube.Ref) *reason.Problem {
 	if r.Kind != lifecycle.KindInstance {
 		return reason.Problemf(reason.Terminating, "%s is being deleted, and is created anew once it is gone", r)
 	}
@@ -247,9 +245,9 @@ const LastChance = "BTP deletes its data once it has no bindings, so copy that o
 
 func objectTerminating(item *inventory.Item) *reason.Problem {
 	if item.Armed && !item.Safeguards.Disarmed && kube.Deleting(item.Live) {
-		return Terminating(item.TargetRef)
+		return terminating(item.TargetRef)
 	}
-	return Terminating(item.Ref)
+	return terminating(item.Ref)
 }
 
 // Wrap declares an Object that manages m, with no check of who owns that.

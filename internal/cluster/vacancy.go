@@ -39,7 +39,7 @@ func (m Managed) refusal(existing *structpb.Struct, own ownership) *reason.Probl
 		own.marked = own.marked || known
 	}
 	if kube.Deleting(existing) {
-		return Terminating(m.Manifest.Ref())
+		return terminating(m.Manifest.Ref())
 	}
 	return cmp.Or(own.taken(m), m.frozen(existing))
 }

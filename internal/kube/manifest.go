@@ -1,6 +1,8 @@
 package kube
 
 import (
+	"maps"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/wire"
@@ -55,12 +57,12 @@ func (m Manifest) Ref() Ref {
 	return Ref{APIVersion: m.APIVersion, Kind: m.Kind, Namespace: m.Metadata.Namespace, Name: m.Metadata.Name}
 }
 
-// Annotate sets one annotation.
+// Annotate sets one annotation. It copies the map, which the input or another Manifest may share.
 func (m *Manifest) Annotate(key, value string) {
-	if m.Metadata.Annotations == nil {
-		m.Metadata.Annotations = map[string]string{}
-	}
-	m.Metadata.Annotations[key] = value
+	annotations := make(map[string]string, len(m.Metadata.Annotations)+1)
+	maps.Copy(annotations, m.Metadata.Annotations)
+	annotations[key] = value
+	m.Metadata.Annotations = annotations
 }
 
 // Annotation returns one annotation of a resource, or "".

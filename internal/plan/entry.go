@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"maps"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -198,7 +197,6 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 // AsComposed returns a manifest with the name, the namespace and the annotations that it
 // has as a composed resource of an entry. Observed is nil if it does not exist yet.
 func (p *Plan) AsComposed(name, entry string, m kube.Manifest, observed *inventory.Item) kube.Manifest {
-	m.Metadata.Annotations = maps.Clone(m.Metadata.Annotations)
 	stored.SetEntry(&m, entry)
 	if observed != nil && p.HasEntry(entry) && p.byID[entry].Intent.On.Value {
 		p.answerGuesses(&m, observed)
