@@ -1,0 +1,57 @@
+package source
+
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+)
+
+// check finds what every API server would refuse, whatever the kind. No message quotes
+// a value, which may be a credential.
+func (d Document) check() error {
+	for _, name := range []string{"apiVersion", "kind"} {
+		if d.Text(name) == "" {
+			return d.At(name).Errorf("this manifest has no %s: add it", name)
+		}
+	}
+	for _, path := range []string{"metadata", "metadata.labels", "metadata.annotations", "spec", "status"} {
+		if d.Get(path) != nil && d.Map(path) == nil {
+			return d.At(path).Errorf("%s must be a map: write its fields as name: value, indented below it", path)
+		}
+	}
+	for _, path := range []string{"metadata.name", "metadata.namespace"} {
+		if _, isText := d.Get(path).(string); !isText && d.Get(path) != nil {
+			return d.At(path).Errorf("%s must be text: put it in quotes", path)
+		}
+	}
+	texts := []string{"metadata.labels", "metadata.annotations"}
+	isSecret := d.Text("apiVersion") == "v1" && d.Text("kind") == "Secret"
+	if isSecret || d.Text("apiVersion") == "v1" && d.Text("kind") == "ConfigMap" {
+		texts = append(texts, "data", "stringData")
+	}
+	for _, path := range texts {
+		if err := d.checkTexts(path, isSecret && path == "data"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkTexts checks a map of strings. A key without a value gets the empty one, as from an API server.
+func (d Document) checkTexts(path string, encoded bool) error {
+	fields := d.Map(path)
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		if fields[key] == nil {
+			fields[key] = ""
+		}
+		at := path + "[" + key + "]"
+		text, isText := fields[key].(string)
+		if !isText {
+			return d.At(at).Errorf("%s must be text: put it in quotes", at)
+		}
+		if _, err := base64.StdEncoding.DecodeString(text); encoded && err != nil {
+			return d.At(at).Errorf("%s is not base64: encode it, or move it to stringData", at)
+		}
+	}
+	return nil
+}
