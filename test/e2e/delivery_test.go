@@ -41,10 +41,11 @@ func TestDeliverSecretHere(t *testing.T) {
 	kyma.Down()
 	s.Eventually(xr.Has("ServicesReady", "False", "ClusterUnreachable", "deliveries.worker"))
 	s.Now(intact...)
-	source.Delete()
+	restore := loseSecret(s, "db")
 	kyma.Up()
 	s.Eventually(xr.Has("ServicesReady", "False", "SecretNotFound", "deliveries.worker"))
 	s.Consistently(5*time.Second, intact...)
+	restore()
 
 	// A workload that is slow to stop keeps its Secret and its binding.
 	worker.Patch("metadata: {finalizers: [example.org/draining]}")

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -42,6 +43,17 @@ func survives(s *kit.Scenario, xr *kit.Resource, outages ...outage) {
 	}
 }
 
+// loseSecret deletes a binding's Secret, and keeps the operator from writing it again.
+// Otherwise the function's nudge may bring it back before the XR has reported its loss.
+func loseSecret(s *kit.Scenario, binding string) (restore func()) {
+	mend := turnAway(s, http.StatusBadGateway, fake.Read, fake.Binding, binding)
+	s.Kyma.Secret(binding).Delete()
+	return func() {
+		mend()
+		s.Kyma.Binding(binding).Touch()
+	}
+}
+
 func TestOutageOfTheCluster(t *testing.T) {
 	s := kit.New(t)
 	kyma := s.Connect("$NS", controlplane.RoleManage)
@@ -66,6 +78,7 @@ func TestOutageOfAMappingsSources(t *testing.T) {
 	h := newHANAStack(s, s.Kyma, xr, "$NS-db")
 	id := h.awaitReady()
 
+	var restore func()
 	credentialsStay := kit.Unchanged(xr.Composed("Secret")...)
 	survives(s, xr,
 		outage{
@@ -73,7 +86,7 @@ func TestOutageOfAMappingsSources(t *testing.T) {
 			reason: "ClusterIDNotFound", message: "ConfigMap $NS/sap-btp-operator-config does not exist",
 		},
 		outage{
-			begin: func() { s.Kyma.Secret("admin").Delete() }, end: s.Kyma.Binding("admin").Touch,
+			begin: func() { restore = loseSecret(s, "admin") }, end: func() { restore() },
 			reason: "SecretNotFound", message: "Secret $NS/admin does not exist",
 		},
 	)

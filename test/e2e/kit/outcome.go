@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/functionkyma/function-kyma/test/fake"
@@ -15,7 +17,9 @@ import (
 
 // Available checks that an XR is ready, and that ServicesReady agrees.
 func (r *Resource) Available() Check {
-	return func() error { return all([]Check{r.Ready(), r.Has("ServicesReady", "True", "Available")}) }
+	// Only Ready says which generation it is of, so both must come from one read.
+	ready, agrees := r.hasCondition("Ready", "True", ""), r.hasCondition("ServicesReady", "True", "Available")
+	return r.check(func(o *unstructured.Unstructured) error { return errors.Join(ready(o), agrees(o)) })
 }
 
 // Reports checks why an XR's ServicesReady is false.
