@@ -27,7 +27,7 @@ define conda
 	@micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$@ $(1) >&2 || { rm -rf $@; exit 1; }
 endef
 
-.PHONY: render test build tools e2e demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
+.PHONY: render test build cli tools e2e demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
 
 TEMPLATING = $(if $(shell grep -ls function-go-templating example/$(EXAMPLE)/composition.yaml),.bin/function-go-templating)
 
@@ -37,7 +37,7 @@ render: build tools $(TEMPLATING)
 	@$(BIN)/render -bin $(BIN) -example example/$(EXAMPLE) $(if $(FIRST_PASS),-first-pass)
 
 ## test: all tests that need only Go and make
-test: build tools .bin/function-go-templating
+test: build cli tools .bin/function-go-templating
 	go test ./...
 	cd test && go test -count=1 ./...
 
@@ -45,6 +45,11 @@ test: build tools .bin/function-go-templating
 build:
 	@echo "Building function-kyma" >&2
 	@go build -ldflags "-X main.version=$(VERSION)" -o $(BIN)/function-kyma .
+
+## cli: .bin/kymafn
+cli:
+	@echo "Building kymafn" >&2
+	@go build -ldflags "-X main.version=$(VERSION)" -o $(BIN)/kymafn ./cmd/kymafn
 
 ## tools: the Crossplane CLI and core
 tools: .bin/crossplane .bin/crossplane-core
@@ -88,7 +93,7 @@ cluster-programs:
 CONTROL_PLANE := build tools .bin/provider-kubernetes .bin/function-go-templating cluster-programs
 
 ## e2e: scenarios on a real two-cluster control plane; RUN= picks some
-e2e: $(CONTROL_PLANE) .bin/function-kyma-format-1
+e2e: $(CONTROL_PLANE) cli .bin/function-kyma-format-1
 	cd test && go test -tags e2e -count=1 -parallel 20 -timeout 30m -run '$(RUN)' -v ./e2e
 
 ## demo: leave that control plane up, with the CAP example applied
