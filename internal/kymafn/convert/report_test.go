@@ -26,6 +26,7 @@ func TestNotes(t *testing.T) {
 		"Misspelt":      {Options{}, []string{inObject("", "deletionpolicy: Orphan", db)}, `in.yaml:1: left out spec.deletionpolicy: unknown field: did you mean "deletionPolicy"?`},
 		"Password":      {Options{}, []string{instance("name: db", aPlan+", parameters: {users: [{password: x}]}")}, "in.yaml:1: spec.parameters.users[0].password looks like a credential"},
 		"LargeInteger":  {Options{}, []string{instance("name: db", aPlan+", parameters: {id: 9007199254740993}")}, "in.yaml:1: spec.parameters.id is beyond 2^53"},
+		"BeyondInt64":   {Options{}, []string{instance("name: db", aPlan+", parameters: {id: 123456789012345678901234}")}, "in.yaml:1: spec.parameters.id is beyond 2^53"},
 		"DependsOn":     {Options{}, []string{instance("name: db, annotations: {kyma.fn.crossplane.io/depends-on: instances.x}", aPlan)}, "in.yaml:1: left out kyma.fn.crossplane.io/depends-on"},
 		"UnmarkedChart": {Options{Adopt: true}, []string{db}, "in.yaml:1: if this is in a Helm release, Helm deletes what was adopted"},
 		"AdoptedObject": {Options{Adopt: true}, []string{inObject("", "", db)}, "in.yaml:1: unless the same XR composes this Object, make the Object orphan"},

@@ -3,6 +3,7 @@ package convert
 import (
 	"cmp"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 
@@ -89,11 +90,18 @@ func (c *converter) noteValues(m manifest, value any, path *field.Path) {
 		for i, item := range value {
 			c.noteValues(m, item, path.Index(i))
 		}
-	case int64:
-		if value > maxExact || value < -maxExact {
+	case int64, float64:
+		if isRounded(value) {
 			c.notef(m.At(path.String()), "%s is beyond 2^53, and Crossplane rounds such a number on its way to a function: pass it through parametersFrom", path)
 		}
 	}
+}
+
+// isRounded counts large floats too: an integer that is beyond int64 is read as one.
+func isRounded(number any) bool {
+	whole, _ := number.(int64)
+	float, _ := number.(float64)
+	return whole > maxExact || whole < -maxExact || math.Abs(float) > maxExact
 }
 
 func isTrue(flag *bool) bool { return flag != nil && *flag }
