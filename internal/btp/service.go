@@ -24,10 +24,10 @@ import (
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-const (
-	maxExternalName = 100
-	forceRotate     = Group + "/forceRotate"
-)
+const maxExternalName = 100
+
+// AnnotationForceRotate makes the operator rotate a binding once.
+const AnnotationForceRotate = Group + "/forceRotate"
 
 // The reasons for a resource that an entry refers to, by its kind.
 var (
@@ -201,7 +201,7 @@ func validateResource(res v1beta1.Resource, path *field.Path, faults *fault.List
 		switch errs := validation.IsQualifiedName(strings.ToLower(key)); {
 		case len(errs) > 0:
 			faults.Add(at, "is not a valid annotation: %s", errs[0])
-		case key == forceRotate:
+		case key == AnnotationForceRotate:
 			faults.Add(at, "the operator removes this annotation after use, so declaring it would rotate for ever: set it once with kubectl annotate")
 		case strings.HasPrefix(key, stored.Prefix), strings.HasPrefix(key, stored.OwnerMarkPrefix):
 			faults.Add(at, "is reserved for this function: use another prefix")

@@ -85,6 +85,11 @@ func DeletionRefused(live *structpb.Struct) *reason.Problem {
 	return nil
 }
 
+// Unready says why an instance or a binding is not as its spec says, or returns nil.
+func Unready(live *structpb.Struct) *reason.Problem {
+	return cmp.Or(unready(live, elsewhere), sharingProblem(live))
+}
+
 // A status is what the operator says of an instance or a binding.
 type status struct {
 	live        *structpb.Struct

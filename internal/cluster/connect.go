@@ -197,6 +197,7 @@ func withEnvironmentBinding(e *plan.Entry, binding kube.Ref) (Cluster, *reason.P
 // withKubeconfig names the ProviderConfig after origin, the resource that the
 // user named.
 func withKubeconfig(e *plan.Entry, secret kube.Ref, key string, origin kube.Ref) (Cluster, *reason.Problem) {
+	e.Expect(plan.Expectation{Ref: secret, Else: reason.KubeconfigNotFound, Keys: []string{key}})
 	body, problem := e.Fetch(secret, reason.KubeconfigNotFound, "create it with the cluster's kubeconfig, or correct the reference")
 	if problem != nil {
 		return Cluster{}, problem

@@ -61,6 +61,9 @@ func (m Managed) over(existing *structpb.Struct) kube.Manifest {
 // Manage declares a resource. It creates one only once it is known to be absent,
 // takes over one only if it is ours, and never replaces one.
 func (s Slot) Manage(c Cluster, m Managed) Outcome {
+	if m.Adopt {
+		c.Expect(s.e, plan.Expectation{Ref: m.Manifest.Ref(), Spec: m.Manifest.Spec})
+	}
 	switch {
 	case s.refusal != nil:
 		return s.Hold(s.refusal)

@@ -51,8 +51,20 @@ type Reading struct {
 	SecretProblem *reason.Problem
 }
 
+// Expect notes that the input takes a resource to exist in the cluster.
+func (c Cluster) Expect(e *plan.Entry, what plan.Expectation) {
+	what.Via = c.config
+	e.Expect(what)
+}
+
 // Read answers a Query, or says why it cannot yet.
 func (c Cluster) Read(e *plan.Entry, q Query) Reading {
+	if q.IfAbsent != nil {
+		c.Expect(e, plan.Expectation{Ref: q.Target, Else: q.IfAbsent.Reason})
+	}
+	if q.Secret != nil && q.Secret.Keys != nil {
+		c.Expect(e, plan.Expectation{Ref: kube.SecretRef(q.Target.Namespace, q.Secret.Name), Else: reason.KeyNotFound, Keys: q.Secret.Keys})
+	}
 	if c.Local() {
 		return readLocal(e, q)
 	}

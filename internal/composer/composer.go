@@ -44,10 +44,15 @@ func New() (*Composer, error) {
 	return &Composer{MaxRequest: DefaultMaxRequest, engine: e, kinds: k}, nil
 }
 
-// Respond runs one pipeline step, and returns a response that lasts for ttl. Both
-// ways in lead to the engine, which adds each entry to a plan. The reply then has
-// package lifecycle decide what is kept and what is retired.
+// Respond runs one pipeline step, and returns a response that lasts for ttl.
 func (c *Composer) Respond(req *fnv1.RunFunctionRequest, now time.Time, ttl time.Duration) *fnv1.RunFunctionResponse {
+	return c.Reply(req, now, ttl).Response
+}
+
+// Reply is Respond with the decisions behind the response. Both ways in lead to the
+// engine, which adds each entry to a plan. The reply then has package lifecycle decide
+// what is kept and what is retired.
+func (c *Composer) Reply(req *fnv1.RunFunctionRequest, now time.Time, ttl time.Duration) reply.Reply {
 	p := plan.New(req, now)
 	if input := req.GetInput(); input == nil && kinds.Shipped(p.XR) {
 		// A claim, a class or a KymaCluster.

@@ -4,6 +4,8 @@ package delivery
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -99,6 +101,7 @@ func (d *delivery) read() *reason.Problem {
 	if problem != nil {
 		return problem
 	}
+	d.at.Expect(d.e, plan.Expectation{Ref: d.origin, Else: reason.KeyNotFound, Keys: d.namedKeys(), Copier: d.e.ID, Picks: d.in.Keys != nil})
 	if len(source.Data) == 0 {
 		return reason.Problemf(reason.KeyNotFound, "%s has no keys: check what writes it", d.origin)
 	}
@@ -122,6 +125,14 @@ func (d *delivery) read() *reason.Problem {
 	}
 	d.whole, d.data, d.paths = whole, data, paths
 	return nil
+}
+
+// namedKeys lists the keys and paths of the source that the entry names.
+func (d *delivery) namedKeys() []string {
+	if d.in.Keys != nil || d.in.Into == nil {
+		return slices.Collect(maps.Values(d.in.Keys))
+	}
+	return slices.AppendSeq(slices.Collect(maps.Values(d.in.Into.Values)), maps.Values(d.in.Into.Env))
 }
 
 func (d *delivery) source() (btp.Credentials, *reason.Problem) {

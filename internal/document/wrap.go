@@ -32,14 +32,20 @@ var metadataFields = wire.FieldNames[metav1.ObjectMeta]()
 // lastApplied is on a manifest that was exported from a cluster.
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
-// controls are the annotations by which a plain manifest sets an entry's fields.
+// The annotations by which a plain manifest sets an entry's fields.
+const (
+	ControlDeletionPolicy = stored.Prefix + "deletion-policy"
+	ControlProtection     = stored.Prefix + "deletion-protection"
+	ControlAdopt          = stored.Prefix + "adopt"
+	ControlObserveOnly    = stored.Prefix + "observe-only"
+	ControlRotate         = stored.Prefix + "rotate"
+	ControlDependsOn      = stored.Prefix + "depends-on"
+)
+
+// controls has the field that each of them sets.
 var controls = map[string]string{
-	stored.Prefix + "deletion-policy":     "deletionPolicy",
-	stored.Prefix + "deletion-protection": "deletionProtection",
-	stored.Prefix + "adopt":               "adopt",
-	stored.Prefix + "observe-only":        "observeOnly",
-	stored.Prefix + "rotate":              "rotate",
-	stored.Prefix + "depends-on":          "dependsOn",
+	ControlDeletionPolicy: "deletionPolicy", ControlProtection: "deletionProtection", ControlAdopt: "adopt",
+	ControlObserveOnly: "observeOnly", ControlRotate: "rotate", ControlDependsOn: "dependsOn",
 }
 
 // wrap turns the operator manifests that earlier steps desired into entries.

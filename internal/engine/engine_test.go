@@ -42,7 +42,7 @@ status: {size: "`+source+`"}`)
 			Options:   document.Options{Literal: literal},
 			Variables: map[string]*structpb.Value{expr.Parameters: wire.Value(map[string]string{"size": "large"})},
 		})
-		desired := reply.To(&fnv1.RunFunctionRequest{}, p, reply.Options{MaxRequest: 1 << 20}).GetDesired()
+		desired := reply.To(&fnv1.RunFunctionRequest{}, p, reply.Options{MaxRequest: 1 << 20}).Response.GetDesired()
 		got := []string{
 			wire.String(desired.GetResources()["instance-a"].GetResource(), "spec", "forProvider", "manifest", "spec", "servicePlanName"),
 			wire.String(desired.GetComposite().GetResource(), "status", "size"),

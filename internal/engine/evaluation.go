@@ -62,6 +62,9 @@ func (v *evaluation) evaluate() State {
 	case document.Deliveries:
 		state = v.delivery()
 	}
+	for _, d := range v.after {
+		v.e.After = append(v.e.After, d.Path)
+	}
 	state.intent, state.guess = &v.e.Intent, v.guess
 	return state
 }

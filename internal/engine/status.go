@@ -10,6 +10,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -51,7 +52,7 @@ func (r *run) status() {
 		return
 	}
 	path := r.options.Path.Child("status")
-	v := r.evaluation(&document.Entry{ID: "(status)", Path: path})
+	v := r.evaluation(&document.Entry{ID: stored.StatusEntry, Path: path})
 	v.statusFields(r.doc.Status, path, nil)
 	v.e.Report(v.blocked)
 	v.e.Finish()

@@ -92,6 +92,19 @@ func (l List) String() string {
 	return strings.Join(lines, "; ")
 }
 
+// Parse is the reverse of String.
+func Parse(text string) (l List) {
+	for line := range strings.SplitSeq(text, "; ") {
+		path, message, found := strings.Cut(line, ": ")
+		if l == nil || found && !strings.Contains(path, " ") {
+			l = append(l, Fault{Path: path, Message: message})
+		} else {
+			l[len(l)-1].Message += "; " + line
+		}
+	}
+	return l
+}
+
 // Within reports whether path is parent or one of its fields.
 func Within(path, parent string) bool {
 	rest, ok := strings.CutPrefix(path, parent)

@@ -47,10 +47,10 @@ func (k Known) written(in v1beta1.Mapping) (ids IDs, mapsAll bool) {
 	ids.ServiceInstanceID = cmp.Or(k.Database.Value, in.ServiceInstanceID)
 	switch cf := in.CloudFoundry; {
 	case in.Subaccount != nil:
-		ids.Platform, ids.PrimaryID = platformSubaccount, in.Subaccount.ID
+		ids.Platform, ids.PrimaryID = PlatformSubaccount, in.Subaccount.ID
 		return ids, true
 	case cf != nil:
-		ids.Platform, ids.PrimaryID, ids.SecondaryID = platformCloudFoundry, cf.OrgID, *cmp.Or(cf.SpaceID, new(""))
+		ids.Platform, ids.PrimaryID, ids.SecondaryID = PlatformCloudFoundry, cf.OrgID, *cmp.Or(cf.SpaceID, new(""))
 		return ids, cf.SpaceID == nil && cf.SpaceRef == nil
 	}
 	if ids.Platform = PlatformKubernetes; !in.AllNamespaces {

@@ -19,8 +19,8 @@ import (
 // The platforms to which a database can be mapped.
 const (
 	PlatformKubernetes   = "kubernetes"
-	platformCloudFoundry = "cloudfoundry"
-	platformSubaccount   = "subaccount-api-access"
+	PlatformCloudFoundry = "cloudfoundry"
+	PlatformSubaccount   = "subaccount-api-access"
 )
 
 // IDs identify a mapping in HANA Cloud.

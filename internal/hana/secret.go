@@ -9,6 +9,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/credentials"
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/usage"
@@ -82,6 +83,7 @@ func (s *resolver) secret(onlyExisting bool) (*usage.End, *reason.Problem) {
 
 func (s *resolver) read(from adminSource) ([]byte, *reason.Problem) {
 	if from.binding == nil {
+		s.e.Expect(plan.Expectation{Ref: from.secret, Else: reason.AdminCredentialsIncomplete, Keys: []string{s.in.AdminCredentialsSecretRef.Key}})
 		body, problem := s.e.Fetch(from.secret, reason.AdminCredentialsIncomplete, "create it, or correct adminCredentialsSecretRef")
 		if problem != nil {
 			return nil, problem

@@ -27,6 +27,16 @@ var (
 	space        = provided{kube.Ref{APIVersion: "cloudfoundry.crossplane.io/v1alpha1", Kind: "Space"}, "id", reason.TargetNotFound, reason.TargetNotFound}
 )
 
+// IDFieldOf names the field of status.atProvider that a mapping reads of a kind, or returns "".
+func IDFieldOf(kind kube.Ref) string {
+	for _, p := range []provided{btpInstance, subaccount, organization, space} {
+		if p.kind.GroupKind() == kind.GroupKind() {
+			return p.idField
+		}
+	}
+	return ""
+}
+
 // id returns the literal ID, or else that of the resource that ref names.
 func (p provided) id(e *plan.Entry, literal string, ref *v1beta1.NameRef) (string, *reason.Problem) {
 	if ref == nil {
@@ -84,7 +94,7 @@ func (s *resolver) database() (btp.Service, string, *reason.Problem) {
 func (s *resolver) target(databaseNamespace string) (IDs, *reason.Problem) {
 	if sub := s.in.Subaccount; sub != nil {
 		id, problem := subaccount.id(s.e, sub.ID, sub.Ref)
-		return IDs{Platform: platformSubaccount, PrimaryID: id}, problem
+		return IDs{Platform: PlatformSubaccount, PrimaryID: id}, problem
 	}
 	if cf := s.in.CloudFoundry; cf != nil {
 		spaceID := ""
@@ -93,7 +103,7 @@ func (s *resolver) target(databaseNamespace string) (IDs, *reason.Problem) {
 		}
 		orgID, orgProblem := organization.id(s.e, cf.OrgID, cf.OrgRef)
 		spaceID, spaceProblem := space.id(s.e, spaceID, cf.SpaceRef)
-		return IDs{Platform: platformCloudFoundry, PrimaryID: orgID, SecondaryID: spaceID}, cmp.Or(orgProblem, spaceProblem)
+		return IDs{Platform: PlatformCloudFoundry, PrimaryID: orgID, SecondaryID: spaceID}, cmp.Or(orgProblem, spaceProblem)
 	}
 
 	ids := IDs{Platform: PlatformKubernetes}

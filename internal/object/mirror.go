@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/functionkyma/function-kyma/internal/credentials"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/reason"
 )
 
@@ -14,6 +15,18 @@ const (
 	wholeSecretKey = "data"
 	oneKeyPrefix   = "key."
 )
+
+// Mirror is the reverse of MirrorSecret. The Secret has no name if the Object mirrors none.
+func (s Spec) Mirror() (secret kube.Ref, keys []string) {
+	for _, d := range s.ConnectionDetails {
+		if key, isOne := strings.CutPrefix(d.Key, oneKeyPrefix); isOne {
+			secret, keys = d.Ref, append(keys, key)
+		} else if d.Key == wholeSecretKey {
+			secret = d.Ref
+		}
+	}
+	return secret, keys
+}
 
 // Mirrored returns the data that Spec.MirrorSecret has asked for, out of the
 // Object's connection details.

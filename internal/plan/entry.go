@@ -26,6 +26,8 @@ type Entry struct {
 	Path *field.Path
 	// Intent starts as that of an entry which is on, names no target, and is not done.
 	Intent lifecycle.Intent
+	// After has the places of the entries that this one waits for.
+	After []*field.Path
 
 	problems []reason.Problem
 	// applying is true if something that the entry has declared is not observed so yet.

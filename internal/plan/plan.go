@@ -49,6 +49,8 @@ type Plan struct {
 	Conditions []Condition
 	// Fixed lists, by the ID of an entry, its fields that the API server lets no one edit.
 	Fixed map[string][]string
+	// Expected lists what the input takes to exist.
+	Expected []Expectation
 
 	req *fnv1.RunFunctionRequest
 	// earlier is what earlier steps desire, less what this one has withdrawn.
@@ -111,6 +113,9 @@ func (p *Plan) Due(in time.Duration) {
 
 // Context returns the pipeline's context.
 func (p *Plan) Context() *structpb.Struct { return p.req.GetContext() }
+
+// Entries returns this step's entries, each after those that it waits for.
+func (p *Plan) Entries() []*Entry { return p.entries }
 
 // HasEntry reports whether this step has an entry with that ID.
 func (p *Plan) HasEntry(id string) bool { return p.byID[id] != nil }

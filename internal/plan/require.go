@@ -69,6 +69,7 @@ func (p *Plan) Fetch(r kube.Ref, missing reason.Reason, advice string) (*structp
 	case !fetched:
 		return nil, Fetching(r)
 	case body == nil:
+		p.Expect(Expectation{Ref: r, Else: missing})
 		return nil, reason.Problemf(missing, "%s does not exist: %s", r, advice)
 	}
 	return body, nil

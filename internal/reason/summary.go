@@ -7,12 +7,15 @@ import (
 	"strings"
 
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/kube"
 )
 
 // A Finding is a Problem, and the entry that has it.
 type Finding struct {
 	Problem
 	Subject string `json:"subject"`
+	// About is set for a resource that stays though no entry asks for it.
+	About kube.Ref `json:"-"`
 }
 
 // Bounds on the condition's message.
@@ -35,7 +38,7 @@ func Summarize(findings []Finding) Problem {
 		if subjects[f.Problem] == nil {
 			problems = append(problems, f.Problem)
 		}
-		if !seen[f] {
+		if f.About = (kube.Ref{}); !seen[f] {
 			subjects[f.Problem], seen[f] = append(subjects[f.Problem], f.Subject), true
 		}
 	}

@@ -14,13 +14,16 @@ import (
 	"github.com/functionkyma/function-kyma/internal/stored"
 )
 
+// ReasonDeleting is that of the Warning which announces a delete.
+const ReasonDeleting = "Deleting"
+
 const preventDeletionAdvice = "To keep it, restore its entry. To delete it and its data, remove its annotation " + inventory.AnnotationPreventDeletion
 
 // announce warns of each service that goes now, and follows those that went earlier.
 func (r *rendering) announce(outcome lifecycle.Outcome) {
 	for i, item := range r.plan.Items {
 		if d := outcome.Decisions[i]; d.Row == lifecycle.Retired {
-			r.plan.Warn(plan.Warning{Reason: "Deleting", Message: fmt.Sprintf("Deleting %s of %s: %s", whatGoes(item), item.Entry, d.Cause)})
+			r.plan.Warn(plan.Warning{Reason: ReasonDeleting, Message: fmt.Sprintf("Deleting %s of %s: %s", whatGoes(item), item.Entry, d.Cause)})
 			r.waits = append(r.waits, reason.Finding{Subject: item.Entry, Problem: *beingDeleted(item)})
 		}
 	}
@@ -33,9 +36,9 @@ func (r *rendering) announce(outcome lifecycle.Outcome) {
 		}
 		item := inventory.ItemOf(d.Body)
 		if problem := deletionFailure(item); problem != nil {
-			r.hold(stored.Ledger, d.Entry, problem)
+			r.hold(stored.Ledger, d.Entry, item.TargetRef, problem)
 		} else {
-			r.waits = append(r.waits, reason.Finding{Subject: d.Entry, Problem: *beingDeleted(item)})
+			r.waits = append(r.waits, reason.Finding{Subject: d.Entry, About: item.TargetRef, Problem: *beingDeleted(item)})
 		}
 	}
 }

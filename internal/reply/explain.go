@@ -12,11 +12,11 @@ import (
 // held has said so itself, and what stays for good is no news.
 func (r *rendering) explain(item *inventory.Item, d lifecycle.Decision) {
 	if d.Row == lifecycle.NotSure {
-		r.blocks = append(r.blocks, reason.Finding{Subject: d.About.Subject, Problem: reason.Problem{Reason: reason.InputNotFound, Message: d.About.Missing}})
+		r.blocks = append(r.blocks, reason.Finding{Subject: d.About.Subject, About: item.TargetRef, Problem: reason.Problem{Reason: reason.InputNotFound, Message: d.About.Missing}})
 	} else if d.Row == lifecycle.Undeletable {
-		r.hold(item.Name, item.Entry, reason.Problemf(reason.DeletionFailed, "the operator refuses to delete %s, which is marked with \"prevent deletion\". %s", item.TargetRef, preventDeletionAdvice))
+		r.hold(item.Name, item.Entry, item.TargetRef, reason.Problemf(reason.DeletionFailed, "the operator refuses to delete %s, which is marked with \"prevent deletion\". %s", item.TargetRef, preventDeletionAdvice))
 	} else if problem := r.waitsFor(item, d); problem != nil {
-		r.waits = append(r.waits, reason.Finding{Subject: cmp.Or(item.Entry, item.Name), Problem: *problem})
+		r.waits = append(r.waits, reason.Finding{Subject: cmp.Or(item.Entry, item.Name), About: item.TargetRef, Problem: *problem})
 	}
 }
 

@@ -40,7 +40,7 @@ func (r *rendering) protect(outcome lifecycle.Outcome) {
 	r.declaredAll = r.declaredAll && settled && !outcome.Unheld
 
 	for _, s := range outcome.Stranded {
-		r.hold(stored.Ledger, protectionSubject, reason.Problemf(reason.DeletionProtected,
+		r.hold(stored.Ledger, protectionSubject, btp.InstanceKind.At(s.Target.Namespace, s.Target.Name), reason.Problemf(reason.DeletionProtected,
 			"%s is protected, and stays, though no entry asks for it. To keep it, restore its entry, or give another the name %s. To give it up, which deletes its data unless its deletionPolicy is Orphan, annotate the claim or composite resource with %s",
 			describe(s), s.Target.Name, allowance(s)))
 	}
@@ -50,9 +50,9 @@ func (r *rendering) protect(outcome lifecycle.Outcome) {
 	// Whoever sees the XR ready must be able to count on the refusal, or on its end.
 	switch guarded := slices.Contains(outcome.Guards, lifecycle.Guard); {
 	case guarded && protected == nil:
-		r.hold(stored.Guard, protectionSubject, reason.Problemf(reason.Provisioning, "is being lifted"))
+		r.hold(stored.Guard, protectionSubject, r.plan.XR.Ref, reason.Problemf(reason.Provisioning, "is being lifted"))
 	case guarded && (!settled || !r.guardsInForce()):
-		r.hold(stored.Guard, protectionSubject, reason.Problemf(reason.Provisioning, "is being put in force"))
+		r.hold(stored.Guard, protectionSubject, r.plan.XR.Ref, reason.Problemf(reason.Provisioning, "is being put in force"))
 	}
 }
 
@@ -104,7 +104,7 @@ func (r *rendering) withoutClaim(protected []lifecycle.Record) {
 	})
 	if protected != nil {
 		// A claim that is being deleted passes no annotation on.
-		r.hold(stored.Ledger, protectionSubject, reason.Problemf(reason.DeletionProtected,
+		r.hold(stored.Ledger, protectionSubject, r.plan.XR.Ref, reason.Problemf(reason.DeletionProtected,
 			"the claim is deleted, and %s stays for %s. To keep that, bind a new claim to it. To delete it, with its data unless its deletionPolicy is Orphan, annotate %s, not the claim, with %s",
 			xr.Ref, describe(protected...), xr.Ref, allowance(protected...)))
 	}

@@ -137,8 +137,8 @@ func (r *rendering) misnamed(o *inventory.Item, of string) {
 }
 
 // hold reports a Finding, and calls a kept resource unready for it.
-func (r *rendering) hold(name, subject string, problem *reason.Problem) {
-	r.holds = append(r.holds, reason.Finding{Subject: subject, Problem: *problem})
+func (r *rendering) hold(name, subject string, about kube.Ref, problem *reason.Problem) {
+	r.holds = append(r.holds, reason.Finding{Subject: subject, About: about, Problem: *problem})
 	if resource := r.resources[name]; resource != nil {
 		resource.Ready = fnv1.Ready_READY_FALSE
 	}

@@ -30,18 +30,30 @@ type Options struct {
 	MaxRequest int
 }
 
-// To returns the response to a request, whose Plan is p.
-func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) *fnv1.RunFunctionResponse {
+// A Reply is a response, and how it came about.
+type Reply struct {
+	Response *fnv1.RunFunctionResponse
+	Plan     *plan.Plan
+	// Decisions has one for each of the Plan's Items, unless the response is fatal.
+	Decisions []lifecycle.Decision
+	// Findings are all that ServicesReady sums up.
+	Findings []reason.Finding
+}
+
+// To returns the Reply to a request, whose Plan is p.
+func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	if len(p.Faults) > 0 {
 		return fatal(req, p, o)
 	}
-	r := render(p, lifecycle.Decide(p.Close()))
+	outcome := lifecycle.Decide(p.Close())
+	r := render(p, outcome)
 
 	findings := append(p.Findings(), r.blocks...)
 	slices.SortFunc(r.waits, func(a, b reason.Finding) int {
 		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message))
 	})
-	summary := reason.Summarize(slices.Concat(findings, r.holds, r.waits))
+	all := slices.Concat(findings, r.holds, r.waits)
+	summary := reason.Summarize(all)
 
 	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, min(o.TTL, cmp.Or(p.DueIn, o.TTL)), p.LookWithin))
 	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0, r.holds != nil), Resources: r.resources}
@@ -60,16 +72,16 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) *fnv1.RunFunction
 	if checkSize(req, rsp, p, r.grows, o.MaxRequest); len(p.Faults) > 0 {
 		return fatal(req, p, o)
 	}
-	return rsp
+	return Reply{Response: rsp, Plan: p, Decisions: outcome.Decisions, Findings: all}
 }
 
 // fatal passes on what earlier steps desired. Crossplane applies and deletes nothing.
-func fatal(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) *fnv1.RunFunctionResponse {
+func fatal(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	rsp, message := response.To(req, o.TTL), fault.Clip("invalid input: "+p.Faults.String(), maxCondition)
 	response.Fatal(rsp, errors.New(message))
 	rsp.Results[0].Reason, rsp.Results[0].Target = new(string(reason.InvalidInput)), fnv1.Target_TARGET_COMPOSITE_AND_CLAIM.Enum()
 	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Problem: reason.Problem{Reason: reason.InvalidInput, Message: message}})
-	return rsp
+	return Reply{Response: rsp, Plan: p}
 }
 
 // composite never calls the XR ready: other steps' resources count too. Held is true if

@@ -95,6 +95,8 @@ const (
 	SharedEntry = "(shared)"
 	// ProtectionEntry has the ledger and the guards.
 	ProtectionEntry = "(protection)"
+	// StatusEntry has no resources. It reports on the expressions of an input's status.
+	StatusEntry = "(status)"
 	// ClassEntry has a ClassClaim's terms, and its lock or provisioned XR.
 	ClassEntry = "class"
 	// ConnectionEntry has the Objects with which a KymaCluster tries its connection.

@@ -101,6 +101,9 @@ func (s site) registrations() ([]*structpb.Struct, *reason.Problem) {
 	if !fetched {
 		return nil, reason.Problemf(reason.Waiting, "waits for Crossplane to list the KymaClusters")
 	}
+	if all == nil {
+		s.p.Expect(plan.Expectation{Ref: cluster.KymaCluster, Else: reason.NotGranted, Spec: s.connection})
+	}
 	return slices.DeleteFunc(all, func(body *structpb.Struct) bool { return describe(*cluster.ConnectionOf(body), "") != s.String() }), nil
 }
 
