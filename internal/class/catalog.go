@@ -22,6 +22,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/openapi"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
@@ -53,12 +54,12 @@ var specPath = field.NewPath("spec")
 type Catalog struct {
 	engine   *engine.Engine
 	compiler *expr.Compiler
-	schemas  *lru.Cache[string, *schema]
+	schemas  *lru.Cache[string, *openapi.Schema]
 }
 
 // NewCatalog returns a Catalog that checks Services documents with e.
 func NewCatalog(e *engine.Engine) (*Catalog, error) {
-	schemas, err := lru.New[string, *schema](cachedSchemas)
+	schemas, err := lru.New[string, *openapi.Schema](cachedSchemas)
 	if err != nil {
 		return nil, fmt.Errorf("cannot set up the schema cache: %w", err)
 	}
@@ -156,8 +157,8 @@ func (c *Catalog) checkServices(p *plan.Plan, s v1alpha1.ServicesProvisioner, pa
 	schema, claimFields := c.compile(parameters, path.Child("parameterSchema"), faults), wire.FieldNames[claimVariable]()
 	for _, use := range c.compiler.NewScope(faults).Uses(structpb.NewStructValue(input), path) {
 		switch ref := use.Ref; {
-		case ref[0] == expr.Parameters && schema != nil && !schema.has(ref[1:]):
-			faults.Add(use.Path, "reads %s, which parameterSchema lacks: %s", ref, schema.suggest(ref[1:]))
+		case ref[0] == expr.Parameters && schema != nil && !schema.Has(ref[1:]):
+			faults.Add(use.Path, "reads %s, which parameterSchema lacks: %s", ref, schema.Suggest(ref[1:]))
 		case ref[0] == expr.Claim && len(ref) > 1 && !slices.Contains(claimFields, ref[1]):
 			faults.Add(use.Path, "unknown field %s: %s", ref, fault.Suggest(ref[1], claimFields))
 		}

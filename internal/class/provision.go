@@ -27,13 +27,6 @@ const (
 
 var definitionKind = kube.Ref{APIVersion: "apiextensions.crossplane.io/v1", Kind: "CompositeResourceDefinition"}
 
-// crossplaneFields are those of an XR's spec that no parameter may set.
-var crossplaneFields = []string{
-	"crossplane", "claimRef", "resourceRef", "resourceRefs", "environmentConfigRefs", "compositeDeletePolicy",
-	"compositionRef", "compositionSelector", "compositionRevisionRef", "compositionRevisionSelector", "compositionUpdatePolicy",
-	connectionField, "publishConnectionDetailsTo",
-}
-
 // checkDefinition reads the kind and the parameters that an XRD offers.
 func (c *Catalog) checkDefinition(p *plan.Plan, name string) (*v1alpha1.InstanceType, v1beta1.JSON, *reason.Problem) {
 	ref := definitionKind.At("", name)
@@ -77,12 +70,12 @@ func parametersOf(spec *structpb.Struct) v1beta1.JSON {
 	if spec == nil {
 		return noParameters
 	}
-	for _, name := range crossplaneFields {
+	for _, name := range kube.CrossplaneFields {
 		spec = wire.With(spec, nil, "properties", name)
 	}
 	if required := wire.Get(spec, "required").GetListValue(); required != nil {
 		spec = wire.With(spec, wire.Value(slices.DeleteFunc(slices.Clone(required.GetValues()), func(v *structpb.Value) bool {
-			return slices.Contains(crossplaneFields, v.GetStringValue())
+			return slices.Contains(kube.CrossplaneFields, v.GetStringValue())
 		})), "required")
 	}
 	return spec.AsMap()

@@ -16,6 +16,13 @@ const (
 	AnnotationPollInterval = "crossplane.io/poll-interval"
 )
 
+// CrossplaneFields are those that Crossplane adds to the spec of an XR or a claim.
+var CrossplaneFields = []string{
+	"crossplane", "claimRef", "resourceRef", "resourceRefs", "environmentConfigRefs", "compositeDeletePolicy",
+	"compositionRef", "compositionSelector", "compositionRevisionRef", "compositionRevisionSelector", "compositionUpdatePolicy",
+	"writeConnectionSecretToRef", "publishConnectionDetailsTo",
+}
+
 // A Manifest is a Kubernetes resource to be desired. Spec and Data hold Go
 // values that package wire can encode.
 type Manifest struct {

@@ -1,4 +1,5 @@
-package class
+// Package openapi defaults and validates values by a schema, as an API server does a spec.
+package openapi
 
 import (
 	"context"
@@ -8,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
@@ -24,38 +24,25 @@ import (
 	"k8s.io/apiserver/pkg/cel/environment"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
-	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/reason"
-	"github.com/functionkyma/function-kyma/internal/stored"
-	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-var parametersPath = field.NewPath("spec", "parameters")
-
-// noParameters is the schema of a class that takes none.
-var noParameters = v1beta1.JSON{"type": "object"}
-
-// A schema defaults and validates parameters as an API server would a spec.
-type schema struct {
+// A Schema is safe for concurrent use.
+type Schema struct {
 	structure *structural.Structural
 	values    validation.SchemaValidator
 	rules     *cel.Validator
-	// comparesToOld is true if a rule may be about a change.
-	comparesToOld bool
+	// ComparesToOld is true if a rule may be about a change.
+	ComparesToOld bool
 }
 
-// compile returns a schema, or adds what is wrong with it to faults.
-func (c *Catalog) compile(openAPI v1beta1.JSON, path *field.Path, faults *fault.List) *schema {
+// Compile returns a Schema, or adds what is wrong with it to faults.
+func Compile(openAPI v1beta1.JSON, path *field.Path, faults *fault.List) *Schema {
 	text, _ := json.Marshal(openAPI) // It came from JSON.
-	digest := stored.Digest(string(text))
-	if s, ok := c.schemas.Get(digest); ok {
-		return s
-	}
-
 	var external extv1.JSONSchemaProps
 	var internal apiextensions.JSONSchemaProps
-	s := &schema{}
+	s := &Schema{}
 	decoder := json.NewDecoder(strings.NewReader(string(text)))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&external)
@@ -83,8 +70,7 @@ func (c *Catalog) compile(openAPI v1beta1.JSON, path *field.Path, faults *fault.
 		return nil
 	}
 	s.rules = cel.NewValidator(s.structure, false, celconfig.PerCallLimit)
-	s.comparesToOld = strings.Contains(string(text), cel.OldScopedVarName)
-	c.schemas.Add(digest, s)
+	s.ComparesToOld = strings.Contains(string(text), cel.OldScopedVarName)
 	return s
 }
 
@@ -108,38 +94,7 @@ func add(faults *fault.List, errs field.ErrorList) {
 	}
 }
 
-// Parameters returns a claim's parameters with the class's defaults, or says
-// what is wrong with them. It notes them in the terms if the next ones are to be
-// compared with them.
-func (c *Catalog) Parameters(t *Terms, given v1beta1.JSON) (*structpb.Struct, *reason.Problem) {
-	var faults fault.List
-	var values map[string]any
-	if depth, _ := wire.Measure(wire.Value(given)); depth > expr.MaxDepth {
-		faults.Add(parametersPath, "is nested more than %d levels deep: flatten it", expr.MaxDepth)
-	} else if s := c.compile(t.Schema, field.NewPath("class", "schema"), &faults); s != nil {
-		var before v1beta1.JSON
-		if t.Bound {
-			before = t.Accepted
-		}
-		if values = s.apply(given, before, &faults); s.comparesToOld {
-			t.Accepted = values
-		}
-	}
-	if t.Crossplane != nil {
-		// A schema that preserves unknown fields would let these through.
-		for _, name := range crossplaneFields {
-			if _, set := values[name]; set {
-				faults.Add(parametersPath.Child(name), "belongs to Crossplane, and only the class can set it: remove it")
-			}
-		}
-	}
-	if faults != nil {
-		return nil, &reason.Problem{Reason: ParametersInvalid, Message: faults.String()}
-	}
-	return wire.Encode(values), nil
-}
-
-// withIntegers copies parameters as the library wants them. Neither step can
+// withIntegers copies values as the library wants them. Neither step can
 // fail on JSON.
 func withIntegers(given v1beta1.JSON) map[string]any {
 	values := map[string]any{}
@@ -149,7 +104,9 @@ func withIntegers(given v1beta1.JSON) map[string]any {
 	return values
 }
 
-func (s *schema) apply(given, before v1beta1.JSON, faults *fault.List) map[string]any {
+// Apply returns a copy of what is given at a path, with its defaults. Before is nil unless it
+// is an edit. Noun is what a message calls a field.
+func (s *Schema) Apply(given, before v1beta1.JSON, path *field.Path, noun string, faults *fault.List) map[string]any {
 	values := withIntegers(given)
 	var old any
 	if before != nil {
@@ -158,37 +115,37 @@ func (s *schema) apply(given, before v1beta1.JSON, faults *fault.List) map[strin
 
 	options := structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}
 	for _, name := range pruning.PruneWithOptions(values, s.structure, false, options) {
-		faults.Add(parametersPath.Child(name), "unknown parameter: %s", s.suggest(strings.Split(name, ".")))
+		faults.Add(path.Child(name), "unknown %s: %s", noun, s.Suggest(strings.Split(name, ".")))
 	}
 	defaulting.PruneNonNullableNullsWithoutDefaults(values, s.structure)
 	defaulting.Default(values, s.structure)
 
-	errs := validation.ValidateCustomResource(parametersPath, values, s.values)
-	errs = append(errs, listtype.ValidateListSetsAndMaps(parametersPath, s.structure, values)...)
+	errs := validation.ValidateCustomResource(path, values, s.values)
+	errs = append(errs, listtype.ValidateListSetsAndMaps(path, s.structure, values)...)
 	if len(errs) == 0 {
-		errs, _ = s.rules.Validate(context.Background(), parametersPath, s.structure, values, old, celconfig.RuntimeCELCostBudget)
+		errs, _ = s.rules.Validate(context.Background(), path, s.structure, values, old, celconfig.RuntimeCELCostBudget)
 	}
 	add(faults, errs)
 	return values
 }
 
-// has reports whether the schema allows the field at a path of keys.
-func (s *schema) has(keys []string) bool {
+// Has reports whether the schema allows the field at a path of keys.
+func (s *Schema) Has(keys []string) bool {
 	_, unknown := s.walk(keys)
 	return unknown == ""
 }
 
-// suggest names the field that is nearest to one that the schema lacks.
-func (s *schema) suggest(keys []string) string {
+// Suggest names the field that is nearest to one that the schema lacks.
+func (s *Schema) Suggest(keys []string) string {
 	at, unknown := s.walk(keys)
 	if unknown == "" {
-		return "see the class's status.claimParameters"
+		return "see the schema, which a class has in status.claimParameters"
 	}
 	return fault.Suggest(unknown, slices.Collect(maps.Keys(at.Properties)))
 }
 
 // walk follows keys as far as the schema lists fields.
-func (s *schema) walk(keys []string) (at *structural.Structural, unknown string) {
+func (s *Schema) walk(keys []string) (at *structural.Structural, unknown string) {
 	at = s.structure
 	for _, key := range keys {
 		next, ok := at.Properties[key]
