@@ -17,6 +17,9 @@ func MappingOf(o Object) string {
 // Mappings lists the mappings that HANA Cloud has, sorted.
 func (w *World) Mappings() []string { return slices.Sorted(maps.Keys(w.mapped)) }
 
+// Map gives HANA Cloud the mapping of an InstanceMapping.
+func (w *World) Map(o Object) { w.mapped[MappingOf(o)] = true }
+
 // mapping is provider-hana. Resources with the same IDs share one mapping.
 func (w *World) mapping(o Object) {
 	id, ref := MappingOf(o), o.Map("spec.forProvider.adminCredentialsSecretRef")
@@ -26,7 +29,7 @@ func (w *World) mapping(o Object) {
 	switch {
 	case o.Deleting() && !allows(o, "Delete"):
 		delete(w.Plane.Objects, o.Key())
-	case err != nil || !strings.Contains(admin.Text("uaa.clientsecret"), Canary) || admin.Text("baseurl") == "":
+	case err != nil || !w.AnyCredentials && !strings.Contains(admin.Text("uaa.clientsecret"), Canary) || admin.Text("baseurl") == "":
 		o.SetCondition("Synced", false, "ReconcileError", "connect failed: cannot get admin credentials")
 	case o.Deleting():
 		w.record("delete", id)

@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -14,25 +15,31 @@ func (w *World) Act() {
 	w.collect()
 	for _, c := range w.Clusters() {
 		for _, k := range c.keys("") {
-			o := c.Objects[k]
-			switch group, _, _ := strings.Cut(o.Text("apiVersion"), "/"); {
-			case o == nil || w.Stalled[k]:
-			case o.Text("kind") == "Object":
-				w.object(o)
-			case o.Text("kind") == "InstanceMapping":
-				w.mapping(o)
-			case group == "protection.crossplane.io":
-				w.usage(o)
-			case group == "services.cloud.sap.com":
-				w.service(c, o)
-			case o.Deleting() && (o.Text("kind") != "ProviderConfig" || !w.configInUse(k)):
-				delete(c.Objects, k)
+			if o := c.Objects[k]; o != nil && !w.Stalled[k] && (w.Inert == nil || !w.Inert(c, o)) {
+				w.ActOn(c, o)
 			}
 		}
 	}
 }
 
-func connectionSecret(o Object) Object {
+// ActOn lets the controller of one resource take one step.
+func (w *World) ActOn(c *Cluster, o Object) {
+	switch group, _, _ := strings.Cut(o.Text("apiVersion"), "/"); {
+	case o.Text("kind") == "Object" && strings.HasPrefix(group, "kubernetes."):
+		w.object(o)
+	case o.Text("kind") == "InstanceMapping":
+		w.mapping(o)
+	case group == "protection.crossplane.io":
+		w.usage(o)
+	case group == "services.cloud.sap.com":
+		w.service(c, o)
+	case o.Deleting() && (o.Text("kind") != "ProviderConfig" || !w.configInUse(o.Key())):
+		delete(c.Objects, o.Key())
+	}
+}
+
+// ConnectionSecret returns an empty Secret where a resource has its connection details.
+func ConnectionSecret(o Object) Object {
 	ref := o.Map("spec.writeConnectionSecretToRef")
 	return Secret(cmp.Or(ref.Text("namespace"), o.Text("metadata.namespace")), ref.Text("name"), nil)
 }
@@ -63,6 +70,9 @@ func (w *World) configInUse(k string) bool {
 
 // ClusterOf returns the cluster that a provider-kubernetes Object reaches.
 func (w *World) ClusterOf(o Object) *Cluster {
+	if w.Route != nil {
+		return w.Route(o)
+	}
 	name, config := o.Text("spec.providerConfigRef.name"), w.Plane.Objects[providerConfigKey(o)]
 	if config.Text("spec.credentials.source") == "InjectedIdentity" {
 		return w.Plane
@@ -100,8 +110,20 @@ func allows(o Object, action string) bool {
 	return slices.Contains(policies, any(action))
 }
 
-func (w *World) sync(o Object, c *Cluster) error {
+// ManifestOf returns what an Object declares. A manifest without a name gets the Object's.
+func ManifestOf(o Object) Object {
 	manifest := o.Map("spec.forProvider.manifest")
+	if manifest.Text("metadata.name") == "" {
+		named := Object{}
+		maps.Copy(named, manifest.Copy())
+		named.Set("metadata.name", o.Text("metadata.name"))
+		return named
+	}
+	return manifest
+}
+
+func (w *World) sync(o Object, c *Cluster) error {
+	manifest := ManifestOf(o)
 	live, failure := c.Objects[manifest.Key()], cmp.Or(w.connectFailure(o), c.Failure)
 	// The provider adds its finalizer only once it has reached the cluster.
 	finalizer := o.Get("status.atProvider") != nil
@@ -109,7 +131,7 @@ func (w *World) sync(o Object, c *Cluster) error {
 	switch {
 	case o.Deleting() && (!allows(o, "Delete") || !finalizer || live == nil && failure == ""):
 		delete(w.Plane.Objects, o.Key())
-		delete(w.Plane.Objects, connectionSecret(o).Key())
+		delete(w.Plane.Objects, ConnectionSecret(o).Key())
 		return nil
 	case failure != "":
 		return errors.New(failure)
@@ -163,7 +185,7 @@ func (w *World) publish(o Object, c *Cluster) error {
 		data[d.Text("toConnectionSecretKey")] = base64.StdEncoding.EncodeToString(value)
 	}
 	if o.Text("spec.writeConnectionSecretToRef.name") != "" {
-		secret := connectionSecret(o)
+		secret := ConnectionSecret(o)
 		if len(data) > 0 {
 			secret.Set("data", data)
 		}

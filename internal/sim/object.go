@@ -18,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	kyaml "k8s.io/apimachinery/pkg/util/yaml"
 	"sigs.k8s.io/yaml"
+
+	"github.com/functionkyma/function-kyma/internal/kube"
 )
 
 // An Object is a Kubernetes resource, or any other JSON object.
@@ -128,6 +130,23 @@ func (o Object) Copy() Object { return runtime.DeepCopyJSON(o) }
 // Struct returns the object as a function gets it.
 func (o Object) Struct() *structpb.Struct { return must(structpb.NewStruct(o)) }
 
+// Ref returns the object's identity.
+func (o Object) Ref() kube.Ref {
+	return kube.Ref{APIVersion: o.Text("apiVersion"), Kind: o.Text("kind"), Namespace: o.Text("metadata.namespace"), Name: o.Text("metadata.name")}
+}
+
+// Stub returns an object that has nothing but an identity.
+func Stub(r kube.Ref) Object {
+	o := Object{"apiVersion": r.APIVersion, "kind": r.Kind, "metadata": map[string]any{"name": r.Name}}
+	if r.Namespace != "" {
+		o.Set("metadata.namespace", r.Namespace)
+	}
+	return o
+}
+
+// From returns a Struct as an object, with the types that an API server would hand back.
+func From(s *structpb.Struct) Object { return stored(s.AsMap()).(map[string]any) }
+
 // Key names the object as "Kind name" or "Kind namespace/name".
 func (o Object) Key() string {
 	metadata := o.Map("metadata")
@@ -189,6 +208,16 @@ func Secret(namespace, name string, data map[string]string) Object {
 	return s
 }
 
+// HasLabels reports whether the object has all of them.
+func (o Object) HasLabels(labels map[string]string) bool {
+	for key, value := range labels {
+		if o.Map("metadata.labels")[key] != value {
+			return false
+		}
+	}
+	return true
+}
+
 // Deleting reports whether the object's deletion has begun.
 func (o Object) Deleting() bool { return o.Get("metadata.deletionTimestamp") != nil }
 
@@ -205,6 +234,15 @@ func guid(text ...any) string {
 	return fmt.Sprintf("%x-%x-%x-%x-%x", h[:4], h[4:6], h[6:8], h[8:10], h[10:16])
 }
 
+// ID derives the ID of something in the cluster from text.
+func (c *Cluster) ID(text ...any) string {
+	const zeros = "00000000-0000-0000-0000-"
+	if c.MadeUp {
+		return zeros + guid(text...)[len(zeros):]
+	}
+	return guid(text...)
+}
+
 // A Cluster holds objects by their Key.
 type Cluster struct {
 	Name    string
@@ -213,6 +251,8 @@ type Cluster struct {
 	Failure string
 	// NoNamespace, if set, is a namespace in which it can create nothing.
 	NoNamespace string
+	// MadeUp starts its IDs with zeros, so that no one takes them for real ones.
+	MadeUp bool
 
 	// views has each object as a function last got it, and seen as Changes did.
 	views, seen map[string]*structpb.Struct
@@ -239,7 +279,10 @@ func (c *Cluster) Put(o Object) Object {
 	delete(o, "stringData")
 	k := o.Key()
 	if o.Text("metadata.uid") == "" {
-		o.Set("metadata.uid", guid(c.Name, k, strings.Repeat("+", c.lives[k])))
+		o.Set("metadata.uid", c.ID(c.Name, k, strings.Repeat("+", c.lives[k])))
+	}
+	if c.lives == nil {
+		c.lives = map[string]int{}
 	}
 	if c.Objects[k] = o; o["kind"] == "ServiceInstance" {
 		c.lives[k]++
@@ -263,6 +306,15 @@ func (c *Cluster) All(kind string) []Object {
 	return all
 }
 
+// Select returns the objects of a kind that have all the labels. An empty namespace or name stands for any.
+func (c *Cluster) Select(like kube.Ref, labels map[string]string) []Object {
+	return slices.DeleteFunc(c.All(like.Kind), func(o Object) bool {
+		ref := o.Ref()
+		elsewhere := ref.Namespace != "" && like.Namespace != "" && ref.Namespace != like.Namespace
+		return ref.APIVersion != like.APIVersion || elsewhere || like.Name != "" && ref.Name != like.Name || !o.HasLabels(labels)
+	})
+}
+
 func (c *Cluster) keys(kind string) []string {
 	var keys []string
 	for k := range c.Objects {
@@ -283,6 +335,10 @@ func (c *Cluster) apply(manifest Object) Object {
 	if live == nil {
 		manifest.Set("metadata.generation", 1)
 		return c.Put(manifest)
+	}
+	// The operator's webhook keeps the user of the last change.
+	if user := live.Get("spec.userInfo"); user != nil {
+		manifest.Set("spec.userInfo", user)
 	}
 	if !same(live["spec"], manifest["spec"]) {
 		generation, _ := live.Get("metadata.generation").(int64)

@@ -60,16 +60,37 @@ func (w *World) succeed(c *Cluster, o Object, operation string) {
 		w.record(strings.ToLower(operation), o.Key())
 	}
 	if !recovered && operation == "Create" {
-		o.Set("status.subaccountID", guid("subaccount"))
+		o.Set("status.subaccountID", c.ID("subaccount"))
 	}
+	w.provisioned(c, o, operation, id)
+	if o["kind"] == "ServiceBinding" && (operation == "Create" || c.Objects[SecretOf(o).Key()] == nil) {
+		c.Put(w.Credentials(c, o))
+	}
+}
+
+func (w *World) provisioned(c *Cluster, o Object, operation, recoveredID string) {
 	o.Set("status.ready", "True")
 	o.SetCondition("Succeeded", true, operation+"d", o.Text("kind")+" provisioned successfully")
 	o.SetCondition("Ready", true, "Provisioned", "")
-	if noteSent(o); o["kind"] == "ServiceBinding" {
-		w.bind(c, o)
-	} else {
-		o.Set("status.instanceID", cmp.Or(o.Text("status.instanceID"), id, guid("instance", o.Text("metadata.uid"))))
+	switch noteSent(o); {
+	case o["kind"] != "ServiceBinding":
+		o.Set("status.instanceID", cmp.Or(o.Text("status.instanceID"), recoveredID, c.ID("instance", o.Text("metadata.uid"))))
+	case operation == "Create":
+		o.Set("status.bindingID", c.ID("binding", o.Text("metadata.uid"), w.rotations[o.Key()]))
 	}
+}
+
+// Provision gives an instance or a binding the status of one that BTP has long had. It
+// writes no Secret.
+func (w *World) Provision(c *Cluster, o Object) {
+	admit(o)
+	o.Set("status.subaccountID", c.ID("subaccount"))
+	w.provisioned(c, o, "Create", "")
+}
+
+// SecretOf returns an empty Secret where a binding has its credentials.
+func SecretOf(binding Object) Object {
+	return Secret(binding.Text("metadata.namespace"), cmp.Or(binding.Text("spec.secretName"), binding.Text("metadata.name")), nil)
 }
 
 func share(instance Object) {
@@ -125,21 +146,21 @@ func (w *World) StartRotation(binding Object) {
 func (w *World) Rotate(c *Cluster, binding Object) {
 	delete(w.Stalled, binding.Key())
 	w.rotations[binding.Key()]++
-	binding.Set("status", Object{"ready": "True"})
-	binding.SetCondition("Succeeded", true, "Created", "ServiceBinding provisioned successfully")
-	binding.SetCondition("Ready", true, "Provisioned", "")
-	w.bind(c, binding)
+	binding.Set("status", nil)
+	w.provisioned(c, binding, "Create", "")
+	c.Put(w.Credentials(c, binding))
 }
 
-// bind writes the Secret in the layout that the binding asks for.
-func (w *World) bind(c *Cluster, binding Object) {
+// Credentials returns a binding's Secret, in the layout that it asks for.
+func (w *World) Credentials(c *Cluster, binding Object) Object {
 	instance, rotation := InstanceOf(c, binding), w.rotations[binding.Key()]
-	binding.Set("status.bindingID", guid("binding", binding.Text("metadata.uid"), rotation))
 	secret := fmt.Sprint(Canary, "-", rotation)
 	uaa := Object{"url": "https://uaa.example.org", "clientid": "client-of-" + binding.Text("metadata.name"), "clientsecret": secret}
 	creds := Object{"uaa": uaa, "host": "hana.example.org", "port": "443", "user": "app", "password": secret}
 	if instance.Text("spec.servicePlanName") == "admin-api-access" {
 		creds = Object{"uaa": uaa, "baseurl": "api.hana.example.org"}
+	} else if instance.Text("spec.servicePlanName") == "" {
+		creds["baseurl"] = "api.hana.example.org" // It may be of any plan.
 	}
 
 	data := map[string]string{}
@@ -159,5 +180,5 @@ func (w *World) bind(c *Cluster, binding Object) {
 	} else {
 		data[".metadata"] = `{"metaDataProperties":[{"name":"type","format":"text"}]}`
 	}
-	c.Put(Secret(binding.Text("metadata.namespace"), binding.Text("spec.secretName"), data))
+	return Secret(binding.Text("metadata.namespace"), SecretOf(binding).Text("metadata.name"), data)
 }

@@ -35,6 +35,7 @@ func changesFrozenField(live, manifest Object) bool {
 		admit(o)
 		o.Set("spec.credentialsRotationPolicy", nil)
 		o.Set("spec.secretTemplate", nil)
+		o.Set("spec.userInfo", nil)
 		return o["spec"]
 	}
 	return !same(frozen(live), frozen(manifest))

@@ -1,6 +1,6 @@
 // Package sim plays Crossplane, provider-kubernetes, the BTP operator and
-// provider-hana in memory, round after round. It is for tests that try more
-// cases than a real control plane has time for; test/e2e has the real thing.
+// provider-hana in memory, round after round. It is for kymafn, and for tests that
+// try more cases than a real control plane has time for; test/e2e has the real thing.
 package sim
 
 import (
@@ -34,6 +34,8 @@ type Function func(context.Context, *fnv1.RunFunctionRequest) (*fnv1.RunFunction
 type Step struct {
 	Function Function
 	Input    Object
+	// Required is what the Composition has Crossplane fetch before the first call.
+	Required map[string]*fnv1.ResourceSelector
 }
 
 // Desire returns a step that desires these resources, as a template would.
@@ -72,6 +74,14 @@ type World struct {
 	Unapplied func(Object) bool
 	// OnDelete, if set, is called just before the deletion of a resource begins.
 	OnDelete func(*Cluster, Object)
+	// OnFetch, if set, is called just before a requirement is answered.
+	OnFetch func(*fnv1.ResourceSelector)
+	// Route, if set, takes the place of Kyma and Others in ClusterOf.
+	Route func(Object) *Cluster
+	// Inert, if set, picks further resources on which no controller acts.
+	Inert func(*Cluster, Object) bool
+	// AnyCredentials makes HANA Cloud accept those that this World has not handed out.
+	AnyCredentials bool
 	// Prefill gives a step's first call what it required in the last reconcile,
 	// as Crossplane does from 2.4. That saves calls, and so hides a function that
 	// needs too many.
@@ -96,7 +106,7 @@ func New() *World {
 
 // NewCluster returns a cluster that has only the operator's ConfigMap.
 func NewCluster(name string) *Cluster {
-	c := &Cluster{Name: name, Objects: map[string]Object{}, lives: map[string]int{}}
+	c := &Cluster{Name: name, Objects: map[string]Object{}}
 	c.Put(Object{
 		"apiVersion": "v1", "kind": "ConfigMap",
 		"metadata": map[string]any{"namespace": "kyma-system", "name": "sap-btp-operator-config"},
@@ -123,6 +133,17 @@ func (w *World) Forget(x *XR) {
 	}
 	delete(w.Plane.Objects, x.Object.Key())
 	w.XRs = slices.DeleteFunc(w.XRs, func(other *XR) bool { return other == x })
+}
+
+// Own makes a resource of the control plane one that the XR has composed.
+func (x *XR) Own(o Object) Object {
+	o = x.world.Plane.Put(o)
+	if Controller(o) == "" {
+		x.control(o)
+	}
+	o.Set(compositeLabel, x.Object.Text("metadata.name"))
+	x.refs[o.Text(ResourceName)] = o.Key()
+	return o
 }
 
 // Round reconciles every XR once, and then lets every controller act once.

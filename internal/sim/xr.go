@@ -11,6 +11,8 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionkyma/function-kyma/internal/kube"
 )
 
 // An XR is a composite resource and its pipeline.
@@ -41,7 +43,7 @@ func (x *XR) Composed() map[string]Object {
 	composed := map[string]Object{}
 	for _, k := range x.refs {
 		o := x.world.Plane.Objects[k]
-		if o == nil || controller(o) != x.Object.Text("metadata.uid") {
+		if o == nil || Controller(o) != x.Object.Text("metadata.uid") {
 			continue
 		}
 		if name := o.Text(ResourceName); composed[name] == nil || order(o) > order(composed[name]) {
@@ -51,7 +53,8 @@ func (x *XR) Composed() map[string]Object {
 	return composed
 }
 
-func controller(o Object) string {
+// Controller returns the UID of the owner that controls a resource, or "".
+func Controller(o Object) string {
 	for _, owner := range o.List("metadata.ownerReferences") {
 		if owner["controller"] == true {
 			return owner.Text("uid")
@@ -69,20 +72,27 @@ func (x *XR) Why() (reason, message string) {
 	return c.Text("reason"), c.Text("message")
 }
 
-// Reconcile runs the pipeline and applies its result. A fatal result is no
-// error: it changes nothing but the conditions.
-func (x *XR) Reconcile() error {
-	plane, composed := x.world.Plane, x.Composed()
+// Observe returns the XR and what it has composed as a function gets them.
+func (x *XR) Observe(composed map[string]Object) *fnv1.State {
+	plane := x.world.Plane
 	observed := &fnv1.State{Composite: &fnv1.Resource{Resource: x.asObserved(composed)}, Resources: map[string]*fnv1.Resource{}}
 	for name, o := range composed {
 		observed.Resources[name] = &fnv1.Resource{Resource: plane.view(o.Key(), o)}
 		if o.Get("spec.writeConnectionSecretToRef") == nil {
 			continue
 		}
-		if secret := plane.Objects[connectionSecret(o).Key()]; secret != nil {
+		if secret := plane.Objects[ConnectionSecret(o).Key()]; secret != nil {
 			observed.Resources[name].ConnectionDetails = secret.Data()
 		}
 	}
+	return observed
+}
+
+// Reconcile runs the pipeline and applies its result. A fatal result is no
+// error: it changes nothing but the conditions.
+func (x *XR) Reconcile() error {
+	composed := x.Composed()
+	observed := x.Observe(composed)
 
 	x.Response = &fnv1.RunFunctionResponse{Desired: &fnv1.State{}, Context: x.Context.Struct()}
 	var conditions []*fnv1.Condition
@@ -93,8 +103,9 @@ func (x *XR) Reconcile() error {
 		if step.Input != nil {
 			x.Request.Input = step.Input.Struct()
 		}
+		x.Request.RequiredResources = x.world.fetchAll(step.Required, nil)
 		if x.world.Prefill {
-			x.Request.RequiredResources = x.world.fetchAll(x.required[i], nil)
+			x.Request.RequiredResources = x.world.fetchAll(x.required[i].GetResources(), x.Request.RequiredResources)
 		}
 		if err := x.call(step.Function); err != nil {
 			return err
@@ -141,13 +152,14 @@ func (x *XR) call(f Function) error {
 			return nil
 		}
 		before = rsp.GetRequirements()
-		answers := x.world.fetchAll(before, prefilled)
-		if call == 0 && x.world.Prefill && maps.EqualFunc(prefilled, answers, sameAnswer) {
+		answers := x.world.fetchAll(before.GetResources(), prefilled)
+		extra := x.world.fetchAll(before.GetExtraResources(), nil) //nolint:staticcheck // Other functions still use the older name.
+		if call == 0 && x.world.Prefill && len(extra) == 0 && maps.EqualFunc(prefilled, answers, sameAnswer) {
 			return nil
 		}
 		x.Request = &fnv1.RunFunctionRequest{
 			Observed: x.Request.GetObserved(), Desired: x.Request.GetDesired(), Input: x.Request.GetInput(), Context: rsp.GetContext(),
-			RequiredResources: answers,
+			RequiredResources: answers, ExtraResources: extra,
 		}
 	}
 	return errors.New("the requirements never settle")
@@ -159,43 +171,42 @@ func sameAnswer(a, b *fnv1.Resources) bool {
 }
 
 // fetchAll answers requirements. What was prefilled stays, required or not.
-func (w *World) fetchAll(r *fnv1.Requirements, prefilled map[string]*fnv1.Resources) map[string]*fnv1.Resources {
+func (w *World) fetchAll(selectors map[string]*fnv1.ResourceSelector, prefilled map[string]*fnv1.Resources) map[string]*fnv1.Resources {
 	answers := map[string]*fnv1.Resources{}
 	maps.Copy(answers, prefilled)
-	for name, selector := range r.GetResources() {
+	for name, selector := range selectors {
 		answers[name] = w.fetch(selector)
 	}
 	return answers
 }
 
 func (w *World) fetch(s *fnv1.ResourceSelector) *fnv1.Resources {
+	if w.OnFetch != nil {
+		w.OnFetch(s)
+	}
 	found := &fnv1.Resources{}
-	for _, o := range w.Plane.All(s.GetKind()) {
-		namespace := o.Text("metadata.namespace")
-		matches := o.Text("apiVersion") == s.GetApiVersion() && (namespace == "" || s.GetNamespace() == "" || namespace == s.GetNamespace())
-		if s.GetMatchLabels() == nil {
-			matches = matches && o.Text("metadata.name") == s.GetMatchName()
-		}
-		for k, v := range s.GetMatchLabels().GetLabels() {
-			matches = matches && o.Map("metadata.labels")[k] == v
-		}
-		if matches {
-			found.Items = append(found.Items, &fnv1.Resource{Resource: w.Plane.view(o.Key(), o)})
-		}
+	ref := kube.Ref{APIVersion: s.GetApiVersion(), Kind: s.GetKind(), Namespace: s.GetNamespace(), Name: s.GetMatchName()}
+	for _, o := range w.Plane.Select(ref, s.GetMatchLabels().GetLabels()) {
+		found.Items = append(found.Items, &fnv1.Resource{Resource: w.Plane.view(o.Key(), o)})
 	}
 	return found
 }
 
+// A RefusedDelete fails a reconcile before anything is applied.
+type RefusedDelete struct{ error }
+
 func (x *XR) apply(composed map[string]Object, desired *fnv1.State) error {
-	plane := x.world.Plane
+	// Crossplane deletes in no order and tries again, so one refusal does not save the others.
+	var refused error
 	for _, name := range slices.Sorted(maps.Keys(composed)) {
 		if desired.GetResources()[name] != nil {
 			continue
 		}
 		composed[name].Set(compositeLabel, nil)
-		if err := x.world.delete(plane, composed[name], foreground); err != nil {
-			return err
-		}
+		refused = errors.Join(refused, x.world.delete(x.world.Plane, composed[name], foreground))
+	}
+	if refused != nil {
+		return RefusedDelete{refused}
 	}
 
 	x.refs, x.desired, x.unsynced = map[string]string{}, nil, false
@@ -229,8 +240,8 @@ func (x *XR) write(o Object) error {
 	live := plane.Objects[o.Key()]
 	x.desired = append(x.desired, o)
 	// A resource may have one controller, so the manifest must name the one that it has.
-	twoControllers := controller(live) != "" && !slices.ContainsFunc(o.List("metadata.ownerReferences"), func(owner Object) bool {
-		return owner.Text("uid") == controller(live)
+	twoControllers := Controller(live) != "" && !slices.ContainsFunc(o.List("metadata.ownerReferences"), func(owner Object) bool {
+		return owner.Text("uid") == Controller(live)
 	})
 	switch {
 	case live == nil && plane.NoNamespace != "" && o.Text("metadata.namespace") == plane.NoNamespace:
@@ -285,10 +296,26 @@ func (x *XR) render(name string, body *structpb.Struct, observed Object) (Object
 	}
 	o.Set(ResourceName, name)
 	o.Set(compositeLabel, x.Object.Text("metadata.name"))
+	x.control(o)
+	return o, nil
+}
+
+func (x *XR) control(o Object) {
 	owners, _ := o.Get("metadata.ownerReferences").([]any)
 	o.Map("metadata")["ownerReferences"] = append(owners, map[string]any{
 		"apiVersion": x.Object["apiVersion"], "kind": x.Object["kind"], "controller": true,
 		"name": x.Object.Text("metadata.name"), "uid": x.Object.Text("metadata.uid"),
 	})
-	return o, nil
+}
+
+// Desired returns what the last reconcile has applied, by composition resource name.
+func (x *XR) Desired() (map[string]Object, error) {
+	desired, composed := map[string]Object{}, x.Composed()
+	for name, r := range x.Response.GetDesired().GetResources() {
+		var err error
+		if desired[name], err = x.render(name, r.GetResource(), composed[name]); err != nil {
+			return nil, err
+		}
+	}
+	return desired, nil
 }
