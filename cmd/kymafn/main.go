@@ -33,6 +33,8 @@ const (
 func (c exitCode) Error() string { return fmt.Sprint("exit code ", int(c)) }
 
 type cli struct {
+	Render  renderCmd  `cmd:"" help:"Play an XR until all is ready, with no cluster, and print what it then has."`
+	Plan    planCmd    `cmd:"" help:"Show what a Composition, or an edit to an XR, would do to what exists."`
 	Convert convertCmd `cmd:"" help:"Print the Services input for manifests, hand-written Objects or the output of helm template."`
 	Get     getCmd     `cmd:"" help:"List the instances, bindings and mappings that the function manages on a control plane."`
 

@@ -5,7 +5,18 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"k8s.io/client-go/tools/clientcmd"
 )
+
+// No test may find the kubeconfig of whoever runs it.
+func TestMain(m *testing.M) {
+	clientcmd.RecommendedHomeFile = filepath.Join("testdata", "no-kubeconfig")
+	if err := os.Unsetenv(clientcmd.RecommendedConfigPathEnvVar); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 // A result is what one run of the command gave.
 type result struct {

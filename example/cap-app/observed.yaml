@@ -12,7 +12,7 @@ metadata:
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: 6dql4tkrz2xtthz6hg2nhml7
   name: shop-binding-admin-d6dwyiubfe
-  uid: 1322e64f-0878-e64e-dc9d-2fd372b067f9
+  uid: 00000000-0000-0000-0000-60dc734def1d
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -55,7 +55,7 @@ status:
         generation: 1
         name: admin
         namespace: shop
-        uid: 6c5074d8-bbe6-2502-b52f-4d22b44929a0
+        uid: 00000000-0000-0000-0000-4d22b44929a0
       spec:
         credentialsRotationPolicy:
           enabled: true
@@ -67,7 +67,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 6ca67b01-77b8-42fd-f73f-2a9bb5849939
+        bindingID: 00000000-0000-0000-0000-e5f533a84667
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -81,7 +81,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -105,7 +105,7 @@ metadata:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/uses: uidtcrt7j6pktvn7xhvsp4zy
   name: shop-binding-admin-uses-instance-admin-zsm3gmxadz-rnekni7aix
-  uid: 4db238e8-248f-d194-38bc-3a8d1eda59af
+  uid: 00000000-0000-0000-0000-c020843cbca0
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -138,7 +138,7 @@ metadata:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/manages: y36sj2e3usis2ytkvs7hb7l6
   name: shop-binding-destination-obxlrhkvqi
-  uid: fd53df74-4d32-cf97-8133-5862a8a59463
+  uid: 00000000-0000-0000-0000-4be3fcc04497
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -177,7 +177,7 @@ status:
         generation: 1
         name: destination
         namespace: shop
-        uid: b45e1f7f-cd7c-005a-8f38-f9ef4e435412
+        uid: 00000000-0000-0000-0000-f9ef4e435412
       spec:
         externalName: destination
         secretName: destination
@@ -185,7 +185,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: e1282e08-024c-2425-b771-fd34ab2acf5d
+        bindingID: 00000000-0000-0000-0000-a1059add1148
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -199,7 +199,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -223,7 +223,7 @@ metadata:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/uses: v532gvnvpbgjg4tk23l3ywlb
   name: shop-binding-destination-uses-instance-destination-o-zfaljizmhl
-  uid: 11ba285e-02b3-be74-cde8-9cdff62718ee
+  uid: 00000000-0000-0000-0000-cab3da3252b0
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -256,7 +256,7 @@ metadata:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/manages: rla7uvcqdvykcp56cjb3jc7d
   name: shop-binding-hdi-dfj44outvi
-  uid: dc42fa83-a10e-94c6-132b-fb68c5958b55
+  uid: 00000000-0000-0000-0000-3c18495e0b24
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -296,7 +296,7 @@ status:
         generation: 1
         name: hdi
         namespace: shop
-        uid: 4e432a4c-26c6-55f4-7d1a-b941f14448c2
+        uid: 00000000-0000-0000-0000-b941f14448c2
       spec:
         externalName: hdi
         secretName: shop-db
@@ -304,7 +304,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 7ef642cc-eb0a-6ee3-ac16-1fed264d22b2
+        bindingID: 00000000-0000-0000-0000-dfb53c1ef034
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -318,7 +318,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -342,7 +342,7 @@ metadata:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/uses: ljejhoxvm76x7qgeckd3hv7n
   name: shop-binding-hdi-uses-instance-hdi-hnvdigbbhe-amppzvqhpa
-  uid: ab20ff21-5c0d-e7a0-a0b8-85533e65677c
+  uid: 00000000-0000-0000-0000-b63ccc49dd08
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -374,7 +374,7 @@ metadata:
   labels:
     crossplane.io/composite: shop
   name: shop-binding-of-mapping-db-ysqpdomm65-v2227hplry
-  uid: afd884ee-b7e4-b5d0-35d2-66786820f6ec
+  uid: 00000000-0000-0000-0000-5e650ac6360c
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -409,7 +409,7 @@ status:
         generation: 1
         name: admin
         namespace: shop
-        uid: 6c5074d8-bbe6-2502-b52f-4d22b44929a0
+        uid: 00000000-0000-0000-0000-4d22b44929a0
       spec:
         credentialsRotationPolicy:
           enabled: true
@@ -421,7 +421,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 6ca67b01-77b8-42fd-f73f-2a9bb5849939
+        bindingID: 00000000-0000-0000-0000-e5f533a84667
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -435,7 +435,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -460,7 +460,7 @@ metadata:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/manages: teuhna3gexucsxnwheoebedd
   name: shop-binding-xsuaa-jnlkvelyty
-  uid: 1e6ae398-bc5f-0888-b419-302a249aa94e
+  uid: 00000000-0000-0000-0000-1b098582dbcb
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -499,7 +499,7 @@ status:
         generation: 1
         name: xsuaa
         namespace: shop
-        uid: e80db56a-f61f-a375-2cec-99866fa47550
+        uid: 00000000-0000-0000-0000-99866fa47550
       spec:
         externalName: xsuaa
         secretName: xsuaa
@@ -507,7 +507,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: bdcb5e27-82a0-2144-0f8a-fcc64b3da9b5
+        bindingID: 00000000-0000-0000-0000-4c9040d4bd36
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -521,7 +521,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -545,7 +545,7 @@ metadata:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/uses: p2h3lossnwwyniyh6gn3tors
   name: shop-binding-xsuaa-uses-instance-xsuaa-owr35cf5oo-3igk66ttlm
-  uid: 40ecb748-9ec8-8d20-a941-7bf009f3c6ae
+  uid: 00000000-0000-0000-0000-e915c80287aa
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -577,7 +577,7 @@ metadata:
   labels:
     crossplane.io/composite: shop
   name: shop-cluster-id-uh4z42icx6-fpk2boco6z
-  uid: 652ae4f2-37dc-165f-e1e3-dc3215ecc4dd
+  uid: 00000000-0000-0000-0000-e5b527899fd4
 spec:
   forProvider:
     manifest:
@@ -595,12 +595,12 @@ status:
     manifest:
       apiVersion: v1
       data:
-        CLUSTER_ID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+        CLUSTER_ID: 00000000-0000-0000-0000-4448b482f02e
       kind: ConfigMap
       metadata:
         name: sap-btp-operator-config
         namespace: kyma-system
-        uid: 57713526-aade-724f-0435-3e0bc9c59da7
+        uid: 00000000-0000-0000-0000-3e0bc9c59da7
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -627,7 +627,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: shop-credentials-of-mapping-db-ysqpdomm65-okzx5uw26v
   namespace: crossplane-system
-  uid: 60472d4e-6bdd-e8d9-2b40-3a7d0ec5ed13
+  uid: 00000000-0000-0000-0000-0254a8db6d88
 type: Opaque
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -637,14 +637,14 @@ metadata:
     crossplane.io/composition-resource-name: instance-admin
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-admin
-    kyma.fn.crossplane.io/instance-id: 5b8501ed-983e-add6-d044-c42eb7dbc0a5
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-f915b09fc63b
   generation: 2
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: c6lz4bjyoqdoyipizlw26do4
   name: shop-instance-admin-t35r6gmuxk
-  uid: 227c73c6-8c6f-571e-8e53-f2dc2d1fa0ac
+  uid: 00000000-0000-0000-0000-7cf867026c2a
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -681,7 +681,7 @@ status:
         generation: 1
         name: admin
         namespace: shop
-        uid: f2eba351-e77a-4740-039e-3ca830274870
+        uid: 00000000-0000-0000-0000-3ca830274870
       spec:
         externalName: admin
         parameters:
@@ -704,9 +704,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 62d51cfbaac3511fa2ecbdd395f0023a499a201746a33e42f4ae1b502e0193c0
-        instanceID: 5b8501ed-983e-add6-d044-c42eb7dbc0a5
+        instanceID: 00000000-0000-0000-0000-f915b09fc63b
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -726,14 +726,14 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
-    kyma.fn.crossplane.io/instance-id: d9618562-e7e5-738d-3bcf-cd7f69591518
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-fa775f32d7a2
   generation: 3
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: skskl5rcioxdhkiofkcj474d
   name: shop-instance-db-jx2ieit4tu
-  uid: 0296632d-2686-e4a8-dde8-5eb2d1dd6b38
+  uid: 00000000-0000-0000-0000-f28ed95c63e5
 spec:
   deletionPolicy: Orphan
   forProvider:
@@ -743,11 +743,11 @@ spec:
       metadata:
         annotations:
           kyma.fn.crossplane.io/created: "true"
-          kyma.fn.crossplane.io/protected: d9618562-e7e5-738d-3bcf-cd7f69591518
+          kyma.fn.crossplane.io/protected: 00000000-0000-0000-0000-fa775f32d7a2
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: shop-db
         namespace: shop
-        uid: 0f84bbb0-85ba-ada3-e81c-186d0ee250af
+        uid: 00000000-0000-0000-0000-186d0ee250af
       spec:
         parameters:
           data:
@@ -770,12 +770,12 @@ status:
       metadata:
         annotations:
           kyma.fn.crossplane.io/created: "true"
-          kyma.fn.crossplane.io/protected: d9618562-e7e5-738d-3bcf-cd7f69591518
+          kyma.fn.crossplane.io/protected: 00000000-0000-0000-0000-fa775f32d7a2
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
         name: shop-db
         namespace: shop
-        uid: 0f84bbb0-85ba-ada3-e81c-186d0ee250af
+        uid: 00000000-0000-0000-0000-186d0ee250af
       spec:
         externalName: shop-db
         parameters:
@@ -800,9 +800,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: bd4f80dd1725abcfc24f1358a8e6399ed170e8d0a2c60043577b7d5d8edc7b82
-        instanceID: d9618562-e7e5-738d-3bcf-cd7f69591518
+        instanceID: 00000000-0000-0000-0000-fa775f32d7a2
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 3
@@ -822,14 +822,14 @@ metadata:
     crossplane.io/composition-resource-name: instance-destination
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-destination
-    kyma.fn.crossplane.io/instance-id: 61256d6e-9c67-4874-1edd-b73de580df41
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-8bfe279bac46
   generation: 2
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: bb5cdujeycweirvrkvavhdoa
   name: shop-instance-destination-cr4zyihzgz
-  uid: 3253598e-3a96-ffd6-00f3-e7068284f6a5
+  uid: 00000000-0000-0000-0000-f54d14bfc0a1
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -864,7 +864,7 @@ status:
         generation: 1
         name: destination
         namespace: shop
-        uid: d3a3c5ce-1993-097f-7472-274c736e5ffa
+        uid: 00000000-0000-0000-0000-274c736e5ffa
       spec:
         externalName: destination
         serviceOfferingName: destination
@@ -885,9 +885,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 0b05cd7d3b717d6e77a988097ad137009be62ec75a633d2ee1523d9a83529f31
-        instanceID: 61256d6e-9c67-4874-1edd-b73de580df41
+        instanceID: 00000000-0000-0000-0000-8bfe279bac46
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -908,14 +908,14 @@ metadata:
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/disarmed: "true"
     kyma.fn.crossplane.io/entry: instance-hdi
-    kyma.fn.crossplane.io/instance-id: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-60406d84b522
   generation: 3
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: ipgqpyw2q4g5zvqqmwjavxt5
   name: shop-instance-hdi-aikscln6mo
-  uid: 0c51b386-32e1-2b4d-035c-2ebcc31180eb
+  uid: 00000000-0000-0000-0000-dad5f2864467
 spec:
   deletionPolicy: Orphan
   forProvider:
@@ -925,14 +925,14 @@ spec:
       metadata:
         annotations:
           kyma.fn.crossplane.io/created: "true"
-          kyma.fn.crossplane.io/protected: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
+          kyma.fn.crossplane.io/protected: 00000000-0000-0000-0000-60406d84b522
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         name: hdi
         namespace: shop
-        uid: 73fdce24-9081-1d3b-5824-3299b6e51d9a
+        uid: 00000000-0000-0000-0000-3299b6e51d9a
       spec:
         parameters:
-          database_id: d9618562-e7e5-738d-3bcf-cd7f69591518
+          database_id: 00000000-0000-0000-0000-fa775f32d7a2
         serviceOfferingName: hana
         servicePlanName: hdi-shared
   managementPolicies:
@@ -950,16 +950,16 @@ status:
       metadata:
         annotations:
           kyma.fn.crossplane.io/created: "true"
-          kyma.fn.crossplane.io/protected: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
+          kyma.fn.crossplane.io/protected: 00000000-0000-0000-0000-60406d84b522
           owner.kyma.fn.crossplane.io/he3avga4g6xsx56najpzagfn: CAPApp.platform.example.org/shop
         generation: 1
         name: hdi
         namespace: shop
-        uid: 73fdce24-9081-1d3b-5824-3299b6e51d9a
+        uid: 00000000-0000-0000-0000-3299b6e51d9a
       spec:
         externalName: hdi
         parameters:
-          database_id: d9618562-e7e5-738d-3bcf-cd7f69591518
+          database_id: 00000000-0000-0000-0000-fa775f32d7a2
         serviceOfferingName: hana
         servicePlanName: hdi-shared
         userInfo:
@@ -977,10 +977,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
-        hashedSpec: 6f6905b27cd11f61e56a5adbe9be204e142166d612ad8ab634a2d506bce93477
-        instanceID: 9d09612f-3b03-ae67-7d28-b4a84e90ac52
+        hashedSpec: 754b5e4cac38bbf4e3da6f3b9f03baad8369908cd67438edf42fe584d4dc5264
+        instanceID: 00000000-0000-0000-0000-60406d84b522
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 3
@@ -997,14 +997,14 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: ClusterUsage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-mr3o3h2fjn-yiqf3aizyd
+    crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-mq7d3yntf5-rinezuexhw
     kyma.fn.crossplane.io/entry: instance-hdi
   generation: 1
   labels:
     crossplane.io/composite: shop
-    kyma.fn.crossplane.io/uses: fvindll7nqvy5j3lyiwgt564
-  name: shop-instance-hdi-uses-mapping-db-mr3o3h2fjn-yiqf3ai-2utzu5tnoy
-  uid: dac797eb-c091-d721-da51-bd7c04fbdeae
+    kyma.fn.crossplane.io/uses: kltq3mjxas42zjsh3lq7tinq
+  name: shop-instance-hdi-uses-mapping-db-mq7d3yntf5-rinezue-ohym4l5ivi
+  uid: 00000000-0000-0000-0000-339406788449
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -1015,7 +1015,7 @@ spec:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
+      name: shop-mapping-db-mq7d3yntf5-656d3ankjv
   replayDeletion: true
 status:
   conditions:
@@ -1032,14 +1032,14 @@ metadata:
     crossplane.io/composition-resource-name: instance-xsuaa
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-xsuaa
-    kyma.fn.crossplane.io/instance-id: a78782be-d528-4d0e-f8bd-7d35bf9f77b9
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-321cc53bbdbb
   generation: 2
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: g5kpkqa76kuks4kul4x4dl6i
   name: shop-instance-xsuaa-ecf252tyit
-  uid: fde05547-3fc8-4ed9-f739-f451194ec99f
+  uid: 00000000-0000-0000-0000-7958c25c65ff
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -1081,7 +1081,7 @@ status:
         generation: 1
         name: xsuaa
         namespace: shop
-        uid: c2dafa49-520c-9716-39b5-b1ce5f67d203
+        uid: 00000000-0000-0000-0000-b1ce5f67d203
       spec:
         externalName: xsuaa
         parameters:
@@ -1109,9 +1109,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 23dead5d6764ffa59bd2e789df704381511b4b2a35f2d883f8d755388c7a7004
-        instanceID: a78782be-d528-4d0e-f8bd-7d35bf9f77b9
+        instanceID: 00000000-0000-0000-0000-321cc53bbdbb
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -1135,7 +1135,7 @@ metadata:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/uses: u6kxrlf3kwiru6b4lje7o63g
   name: shop-kyma-guard-d65jazzbwc
-  uid: 2cfd934b-8f67-d1bb-df4b-2255313890f6
+  uid: 00000000-0000-0000-0000-ff5afe0ada83
 spec:
   of:
     apiVersion: platform.example.org/v1alpha1
@@ -1144,7 +1144,7 @@ spec:
       name: shop
   reason: Deletion protection holds ServiceInstance shop/hdi, ServiceInstance shop/shop-db.
     To delete this, and with it that data unless its deletionPolicy is Orphan, first
-    annotate it with kyma.fn.crossplane.io/allow-deletion=9d09612f-3b03-ae67-7d28-b4a84e90ac52,d9618562-e7e5-738d-3bcf-cd7f69591518
+    annotate it with kyma.fn.crossplane.io/allow-deletion=00000000-0000-0000-0000-60406d84b522,00000000-0000-0000-0000-fa775f32d7a2
   replayDeletion: false
 status:
   conditions:
@@ -1156,7 +1156,7 @@ status:
 ---
 apiVersion: apiextensions.crossplane.io/v1beta1
 data:
-  ledger.json: '{"records":[{"id":"9d09612f-3b03-ae67-7d28-b4a84e90ac52","entry":"instance-hdi","target":{"kind":"ServiceInstance","cluster":"/kyma","namespace":"shop","name":"hdi","uid":"73fdce24-9081-1d3b-5824-3299b6e51d9a"},"protected":true},{"id":"d9618562-e7e5-738d-3bcf-cd7f69591518","entry":"instance-db","target":{"kind":"ServiceInstance","cluster":"/kyma","namespace":"shop","name":"shop-db","uid":"0f84bbb0-85ba-ada3-e81c-186d0ee250af"},"protected":true}]}'
+  ledger.json: '{"records":[{"id":"00000000-0000-0000-0000-60406d84b522","entry":"instance-hdi","target":{"kind":"ServiceInstance","cluster":"/kyma","namespace":"shop","name":"hdi","uid":"00000000-0000-0000-0000-3299b6e51d9a"},"protected":true},{"id":"00000000-0000-0000-0000-fa775f32d7a2","entry":"instance-db","target":{"kind":"ServiceInstance","cluster":"/kyma","namespace":"shop","name":"shop-db","uid":"00000000-0000-0000-0000-186d0ee250af"},"protected":true}]}'
 kind: EnvironmentConfig
 metadata:
   annotations:
@@ -1166,21 +1166,21 @@ metadata:
   labels:
     crossplane.io/composite: shop
   name: shop-kyma-ledger-kduow6luko
-  uid: 54e87a2a-e5aa-7c79-c579-71d49f3b7552
+  uid: 00000000-0000-0000-0000-dbb2e1e203e1
 ---
 apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mr3o3h2fjn
+    crossplane.io/composition-resource-name: mapping-db-mq7d3yntf5
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
-    kyma.fn.crossplane.io/mapping: 5m4z4peqvah2ou2rhidrxzlb
-  name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
-  uid: 6f032ca6-2dab-d801-68d6-e91c4078283f
+    kyma.fn.crossplane.io/mapping: srusdjlacn44yexqbzzbik4a
+  name: shop-mapping-db-mq7d3yntf5-656d3ankjv
+  uid: 00000000-0000-0000-0000-7f2f9491ab0f
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -1190,9 +1190,9 @@ spec:
       namespace: crossplane-system
     isDefault: false
     platform: kubernetes
-    primaryID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+    primaryID: 00000000-0000-0000-0000-4448b482f02e
     secondaryID: shop
-    serviceInstanceID: d9618562-e7e5-738d-3bcf-cd7f69591518
+    serviceInstanceID: 00000000-0000-0000-0000-fa775f32d7a2
 status:
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -1210,20 +1210,20 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: ClusterUsage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mr3o3h2fjn-uses-binding-admin-tpxrfabp6p
+    crossplane.io/composition-resource-name: mapping-db-mq7d3yntf5-uses-binding-admin-orn5mo6cwa
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/uses: mmglab4dithpc7idm4dm7dw3
-  name: shop-mapping-db-mr3o3h2fjn-uses-binding-admin-tpxrfa-hypaoeyrxg
-  uid: c0094e12-6447-2b32-ff6d-ebbbe88ad6e5
+  name: shop-mapping-db-mq7d3yntf5-uses-binding-admin-orn5mo-aeucjfmt4j
+  uid: 00000000-0000-0000-0000-669babbaa6a3
 spec:
   by:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
+      name: shop-mapping-db-mq7d3yntf5-656d3ankjv
   of:
     apiVersion: kubernetes.crossplane.io/v1alpha2
     kind: Object
@@ -1242,21 +1242,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mr3o3h2fjn-uses-credentials-of-mapping-db-3xrf3jjisy
+    crossplane.io/composition-resource-name: mapping-db-mq7d3yntf5-uses-credentials-of-mapping-db-yc44ezjsrd
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/uses: iosmetinmhpzdqfn4c46vxzy
-  name: shop-mapping-db-mr3o3h2fjn-uses-credentials-of-mappi-hanfbqvzg4
+  name: shop-mapping-db-mq7d3yntf5-uses-credentials-of-mappi-kemv2ruxtz
   namespace: crossplane-system
-  uid: 9828aab5-8c9e-590c-fb95-ce0f38c9ba17
+  uid: 00000000-0000-0000-0000-be5dc75fd8a2
 spec:
   by:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
+      name: shop-mapping-db-mq7d3yntf5-656d3ankjv
   of:
     apiVersion: v1
     kind: Secret
@@ -1275,20 +1275,20 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: ClusterUsage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mr3o3h2fjn-uses-instance-db-3kspdjufca
+    crossplane.io/composition-resource-name: mapping-db-mq7d3yntf5-uses-instance-db-hcsqam4wb7
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: shop
     kyma.fn.crossplane.io/uses: a6oambdcr6ijr3gcwzprxfx6
-  name: shop-mapping-db-mr3o3h2fjn-uses-instance-db-3kspdjuf-gmyhy5z3zd
-  uid: d20fbddd-1538-4840-b706-e2fc1a24339c
+  name: shop-mapping-db-mq7d3yntf5-uses-instance-db-hcsqam4w-46s4brd7de
+  uid: 00000000-0000-0000-0000-816269e8c228
 spec:
   by:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
+      name: shop-mapping-db-mq7d3yntf5-656d3ankjv
   of:
     apiVersion: kubernetes.crossplane.io/v1alpha2
     kind: Object

@@ -3,15 +3,15 @@ apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mr3o3h2fjn
+    crossplane.io/composition-resource-name: mapping-db-mq7d3yntf5
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: shop
     crossplane.io/in-use: "true"
-    kyma.fn.crossplane.io/mapping: 5m4z4peqvah2ou2rhidrxzlb
-  name: shop-mapping-db-mr3o3h2fjn-xwuszhju3o
-  uid: 6f032ca6-2dab-d801-68d6-e91c4078283f
+    kyma.fn.crossplane.io/mapping: srusdjlacn44yexqbzzbik4a
+  name: shop-mapping-db-mq7d3yntf5-656d3ankjv
+  uid: 00000000-0000-0000-0000-7f2f9491ab0f
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -21,9 +21,9 @@ spec:
       namespace: crossplane-system
     isDefault: false
     platform: kubernetes
-    primaryID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+    primaryID: 00000000-0000-0000-0000-4448b482f02e
     secondaryID: shop
-    serviceInstanceID: d9618562-e7e5-738d-3bcf-cd7f69591518
+    serviceInstanceID: 00000000-0000-0000-0000-fa775f32d7a2
 status:
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -44,4 +44,4 @@ kind: Secret
 metadata:
   name: shop-binding-of-mapping-db-ysqpdomm65-v2227hplry
   namespace: crossplane-system
-  uid: e174f369-ef29-f4e6-8970-5ba628ee6b47
+  uid: 00000000-0000-0000-0000-cdd574658a97

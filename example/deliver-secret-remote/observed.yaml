@@ -12,7 +12,7 @@ metadata:
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: ybl6bteef4gehweeik5ia3bu
   name: blog-binding-db-pplatekpfk
-  uid: 03fae03d-bdd1-7e64-cebe-95b99a18830a
+  uid: 00000000-0000-0000-0000-b01459d143cc
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -51,7 +51,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 7592bc35-38db-4d96-95b5-c94c42610f9c
+        uid: 00000000-0000-0000-0000-c94c42610f9c
       spec:
         externalName: db
         secretName: db
@@ -59,7 +59,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 18b3f09b-a1fe-d135-4011-0599a4d4dd36
+        bindingID: 00000000-0000-0000-0000-2cc7739e4adb
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -73,7 +73,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -97,7 +97,7 @@ metadata:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/uses: bhccxz4dasi4caqaz7zho7ea
   name: blog-binding-db-uses-instance-db-7alvdjptgo-k47nlmrjum
-  uid: 1155f62d-8327-9c38-177b-2093df8e3a88
+  uid: 00000000-0000-0000-0000-52efc20f108a
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -129,7 +129,7 @@ metadata:
   labels:
     crossplane.io/composite: blog
   name: blog-binding-of-delivery-edges-b7ixpb4g7e
-  uid: 15c48177-96d5-8765-319c-947c7f1056f8
+  uid: 00000000-0000-0000-0000-fe0ddfe9feac
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -164,7 +164,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 7592bc35-38db-4d96-95b5-c94c42610f9c
+        uid: 00000000-0000-0000-0000-c94c42610f9c
       spec:
         externalName: db
         secretName: db
@@ -172,7 +172,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 18b3f09b-a1fe-d135-4011-0599a4d4dd36
+        bindingID: 00000000-0000-0000-0000-2cc7739e4adb
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -186,7 +186,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -211,7 +211,7 @@ metadata:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/manages: teaifatgzqg5hdzfyctafz4a
   name: blog-delivery-edges-to-edge-east-4ribbjvpav-cs7igdeluq
-  uid: 4fa84497-c4a6-c8e6-0bfe-141b5a728894
+  uid: 00000000-0000-0000-0000-db3dc56fd1fe
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -257,7 +257,7 @@ status:
         generation: 1
         name: blog-db
         namespace: blog
-        uid: 8a29840e-5836-65ac-0308-2cc5e2b37931
+        uid: 00000000-0000-0000-0000-2cc5e2b37931
       type: Opaque
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -282,7 +282,7 @@ metadata:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/uses: x4jrywt5mvfnudwvvsumx5nu
   name: blog-delivery-edges-to-edge-east-4ribbjvpav-uses-bin-hjplyley7g
-  uid: a4be19ec-4a3c-2df5-b2ef-7ac1299dda7c
+  uid: 00000000-0000-0000-0000-4f230310d0cc
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -315,7 +315,7 @@ metadata:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/manages: teaifatgzqg5hdzfyctafz4a
   name: blog-delivery-edges-to-edge-west-sljgqisuvx-b7eobneikg
-  uid: cc834be7-529c-41ef-53dc-4208d75a6120
+  uid: 00000000-0000-0000-0000-fcc9febbf631
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -361,7 +361,7 @@ status:
         generation: 1
         name: blog-db
         namespace: blog
-        uid: 6f543c82-fff8-c92f-fef6-741ceeb84fcd
+        uid: 00000000-0000-0000-0000-741ceeb84fcd
       type: Opaque
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -386,7 +386,7 @@ metadata:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/uses: x4jrywt5mvfnudwvvsumx5nu
   name: blog-delivery-edges-to-edge-west-sljgqisuvx-uses-bin-zan5kh7nde
-  uid: a45f0dea-0745-1a7c-3a01-85230f2f89ed
+  uid: 00000000-0000-0000-0000-dfa6a54fb4d0
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -414,14 +414,14 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
-    kyma.fn.crossplane.io/instance-id: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-f5dbcfa25571
   generation: 2
   labels:
     crossplane.io/composite: blog
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: z3xkshw54gic45x7ugt3u675
   name: blog-instance-db-tsywfamulc
-  uid: 319d0a03-0a4a-04ef-1bbe-c55533e311cb
+  uid: 00000000-0000-0000-0000-8ef2f06635a3
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -456,7 +456,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 8f0b3f6a-27e0-e2f4-af28-e596bf383c53
+        uid: 00000000-0000-0000-0000-e596bf383c53
       spec:
         externalName: db
         serviceOfferingName: hana
@@ -477,9 +477,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 349fc4d53df338b0ed95a2ccbe98c6ca1772157f0a045b74dbe940c3b1f87c9b
-        instanceID: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
+        instanceID: 00000000-0000-0000-0000-f5dbcfa25571
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2

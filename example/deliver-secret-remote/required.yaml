@@ -5,7 +5,7 @@ metadata:
   labels:
     role: edge
   name: edge-east
-  uid: 39b80ee6-b9d6-b04e-d8c7-688c17f7dcf1
+  uid: 00000000-0000-0000-0000-924ef4982a1b
 spec:
   providerConfigRef:
     name: edge-east
@@ -16,7 +16,7 @@ metadata:
   labels:
     role: edge
   name: edge-west
-  uid: 88d2d37d-c73a-3f75-fe87-7350bd1f3ec8
+  uid: 00000000-0000-0000-0000-dbc550b57b49
 spec:
   providerConfigRef:
     name: edge-west
@@ -28,4 +28,4 @@ kind: Secret
 metadata:
   name: blog-binding-of-delivery-edges-b7ixpb4g7e
   namespace: crossplane-system
-  uid: 8e2c152b-258b-d32a-8dd1-62ae970f8503
+  uid: 00000000-0000-0000-0000-464fe974631d

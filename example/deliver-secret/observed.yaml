@@ -12,7 +12,7 @@ metadata:
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: ujfjus2zddxo4zfrwfqb72c7
   name: blog-binding-db-f6ccvrimt4
-  uid: 0494d505-ba85-d2d1-e6c0-a81b44d59b90
+  uid: 00000000-0000-0000-0000-40617e99ff6e
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -51,7 +51,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 7592bc35-38db-4d96-95b5-c94c42610f9c
+        uid: 00000000-0000-0000-0000-c94c42610f9c
       spec:
         externalName: db
         secretName: db
@@ -59,7 +59,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 18b3f09b-a1fe-d135-4011-0599a4d4dd36
+        bindingID: 00000000-0000-0000-0000-2cc7739e4adb
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -73,7 +73,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -97,7 +97,7 @@ metadata:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/uses: gwkap4b2dqxgdgayya7pbriv
   name: blog-binding-db-uses-instance-db-tptz2xmgov-pmk24oz37z
-  uid: fb09a4d8-1a57-66f6-5014-e6b078496b52
+  uid: 00000000-0000-0000-0000-c3f022c1c077
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -129,7 +129,7 @@ metadata:
   labels:
     crossplane.io/composite: blog
   name: blog-binding-of-delivery-worker-lu26p3w4v4
-  uid: f57683b7-67fb-83a6-83e3-0e3eb4f2d182
+  uid: 00000000-0000-0000-0000-2932fbef3336
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -164,7 +164,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 7592bc35-38db-4d96-95b5-c94c42610f9c
+        uid: 00000000-0000-0000-0000-c94c42610f9c
       spec:
         externalName: db
         secretName: db
@@ -172,7 +172,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 18b3f09b-a1fe-d135-4011-0599a4d4dd36
+        bindingID: 00000000-0000-0000-0000-2cc7739e4adb
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -186,7 +186,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -215,7 +215,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: blog-db
   namespace: blog
-  uid: bd6bf477-9966-6747-6a1c-42a42e262c4e
+  uid: 00000000-0000-0000-0000-f4aca85de89a
 type: Opaque
 ---
 apiVersion: protection.crossplane.io/v1beta1
@@ -230,7 +230,7 @@ metadata:
     kyma.fn.crossplane.io/uses: p4hl576bcb4bu7b46aqtng2y
   name: blog-delivery-worker-qi6caff6h2-uses-binding-db-abmy-52t3bycwxt
   namespace: blog
-  uid: 28a13f9b-7d60-2644-9969-53b4b969949b
+  uid: 00000000-0000-0000-0000-5b75653e2681
 spec:
   by:
     apiVersion: v1
@@ -259,14 +259,14 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
-    kyma.fn.crossplane.io/instance-id: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-f5dbcfa25571
   generation: 2
   labels:
     crossplane.io/composite: blog
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: vaxezectaac44bzkgdi2ldge
   name: blog-instance-db-y6i524pyo7
-  uid: d94ab823-c163-9fd4-0fa9-98e20e8132a6
+  uid: 00000000-0000-0000-0000-ce6ca0c48dea
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -301,7 +301,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 8f0b3f6a-27e0-e2f4-af28-e596bf383c53
+        uid: 00000000-0000-0000-0000-e596bf383c53
       spec:
         externalName: db
         serviceOfferingName: hana
@@ -322,9 +322,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 349fc4d53df338b0ed95a2ccbe98c6ca1772157f0a045b74dbe940c3b1f87c9b
-        instanceID: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
+        instanceID: 00000000-0000-0000-0000-f5dbcfa25571
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -347,7 +347,7 @@ metadata:
     crossplane.io/composite: blog
   name: worker
   namespace: blog
-  uid: bb97a8fa-034d-b213-46e0-69da01559393
+  uid: 00000000-0000-0000-0000-f544e634cdbb
 spec:
   selector:
     matchLabels:
@@ -373,6 +373,13 @@ spec:
               name: blog-db
         image: example.org/blog-worker:1.0
         name: worker
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -386,7 +393,7 @@ metadata:
     kyma.fn.crossplane.io/uses: ua4xmkvhumafqry6jtr53z6x
   name: blog-worker-uses-delivery-worker-qi6caff6h2-x2enkd2l-cefiex5huf
   namespace: blog
-  uid: e6ccc2ae-73bb-c272-705d-69102da7734f
+  uid: 00000000-0000-0000-0000-63f2d09fb965
 spec:
   by:
     apiVersion: apps/v1

@@ -6,4 +6,4 @@ kind: Secret
 metadata:
   name: blog-binding-of-delivery-worker-lu26p3w4v4
   namespace: crossplane-system
-  uid: 7e28da3c-07d3-6935-5f6b-5978cdcb7646
+  uid: 00000000-0000-0000-0000-75aaddf1e306

@@ -12,7 +12,7 @@ metadata:
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: yp542jmwctkjajl2kmnib3wh
   name: blog-binding-db-jr4z2qzaly
-  uid: 49bd9326-bb09-9714-7512-727422a089a8
+  uid: 00000000-0000-0000-0000-569db9c595b1
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -51,7 +51,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 7592bc35-38db-4d96-95b5-c94c42610f9c
+        uid: 00000000-0000-0000-0000-c94c42610f9c
       spec:
         externalName: db
         secretName: db
@@ -59,7 +59,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 18b3f09b-a1fe-d135-4011-0599a4d4dd36
+        bindingID: 00000000-0000-0000-0000-2cc7739e4adb
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -73,7 +73,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -97,7 +97,7 @@ metadata:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/uses: 5w7g45tnxyjjev6eel6yd2o4
   name: blog-binding-db-uses-instance-db-xgdc5sw6jv-wsgwurjxyv
-  uid: c6815556-f85d-c2d3-bdef-1e10c4e66e0e
+  uid: 00000000-0000-0000-0000-04781012f0b7
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -129,7 +129,7 @@ metadata:
   labels:
     crossplane.io/composite: blog
   name: blog-binding-of-delivery-chart-7phuvwmx5g
-  uid: f280c19b-7ac0-a3e4-f0cc-51a7668580c6
+  uid: 00000000-0000-0000-0000-c54402009c68
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -164,7 +164,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 7592bc35-38db-4d96-95b5-c94c42610f9c
+        uid: 00000000-0000-0000-0000-c94c42610f9c
       spec:
         externalName: db
         secretName: db
@@ -172,7 +172,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 18b3f09b-a1fe-d135-4011-0599a4d4dd36
+        bindingID: 00000000-0000-0000-0000-2cc7739e4adb
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -186,7 +186,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -207,8 +207,8 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
-  name: blog-9b3679ed
-  uid: 4639889e-248b-d675-4c3b-d8c5c5589e4b
+  name: blog-346d7c57
+  uid: 00000000-0000-0000-0000-9bd0fe263676
 spec:
   forProvider:
     chart:
@@ -223,25 +223,32 @@ spec:
       replicas: 2
   providerConfigRef:
     name: kyma
+status:
+  conditions:
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: ClusterUsage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: chart-uses-binding-db-b6fitucq2c
+    crossplane.io/composition-resource-name: chart-uses-binding-db-ycwf4yfrcq
     kyma.fn.crossplane.io/entry: delivery-chart
   generation: 1
   labels:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/uses: dxufn4t6lcd23xpomfdsac5x
-  name: blog-chart-uses-binding-db-b6fitucq2c-5qae7hpz5c
-  uid: 9d2f20ea-7cc8-0363-1b8e-592aba2ca3f1
+  name: blog-chart-uses-binding-db-ycwf4yfrcq-yumr5dpydz
+  uid: 00000000-0000-0000-0000-46392d67bf43
 spec:
   by:
     apiVersion: helm.crossplane.io/v1beta1
     kind: Release
     resourceRef:
-      name: blog-9b3679ed
+      name: blog-346d7c57
   of:
     apiVersion: kubernetes.crossplane.io/v1alpha2
     kind: Object
@@ -263,14 +270,14 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
-    kyma.fn.crossplane.io/instance-id: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-f5dbcfa25571
   generation: 2
   labels:
     crossplane.io/composite: blog
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: ougrgmklg45ihxk3d6whjlip
   name: blog-instance-db-k3c3ngeovd
-  uid: 6c04aa7c-e0bd-ff20-2e48-99d31ee981eb
+  uid: 00000000-0000-0000-0000-80bbe7df5530
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -305,7 +312,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 8f0b3f6a-27e0-e2f4-af28-e596bf383c53
+        uid: 00000000-0000-0000-0000-e596bf383c53
       spec:
         externalName: db
         serviceOfferingName: hana
@@ -326,9 +333,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 349fc4d53df338b0ed95a2ccbe98c6ca1772157f0a045b74dbe940c3b1f87c9b
-        instanceID: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
+        instanceID: 00000000-0000-0000-0000-f5dbcfa25571
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2

@@ -6,4 +6,4 @@ kind: Secret
 metadata:
   name: blog-binding-of-delivery-chart-7phuvwmx5g
   namespace: crossplane-system
-  uid: 406e184d-e4d0-d6b7-0a10-26124ac1bb07
+  uid: 00000000-0000-0000-0000-6d74ceda6dc7

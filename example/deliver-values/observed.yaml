@@ -12,7 +12,7 @@ metadata:
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: y6fliue5q4bnx3pibbdk4pay
   name: blog-binding-db-ejm6y2b3x5
-  uid: 535b5ff2-d1b0-fd77-159a-7b177b67b7ee
+  uid: 00000000-0000-0000-0000-601fb80d3e23
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -51,7 +51,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 7592bc35-38db-4d96-95b5-c94c42610f9c
+        uid: 00000000-0000-0000-0000-c94c42610f9c
       spec:
         externalName: db
         secretName: db
@@ -59,7 +59,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 18b3f09b-a1fe-d135-4011-0599a4d4dd36
+        bindingID: 00000000-0000-0000-0000-2cc7739e4adb
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -73,7 +73,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -97,7 +97,7 @@ metadata:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/uses: vi3cybwsnwkctmv5kkjk3wmh
   name: blog-binding-db-uses-instance-db-zdbezjvdb7-itp3jnqr25
-  uid: 86f61cd0-fa36-1c1d-8b4a-27e17860967d
+  uid: 00000000-0000-0000-0000-189cdec79206
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -129,7 +129,7 @@ metadata:
   labels:
     crossplane.io/composite: blog
   name: blog-binding-of-delivery-settings-lvumavd3d6
-  uid: 7d965e53-40a9-050e-e0e2-e6a27a4fd39d
+  uid: 00000000-0000-0000-0000-fe987333ca71
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -164,7 +164,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 7592bc35-38db-4d96-95b5-c94c42610f9c
+        uid: 00000000-0000-0000-0000-c94c42610f9c
       spec:
         externalName: db
         secretName: db
@@ -172,7 +172,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 18b3f09b-a1fe-d135-4011-0599a4d4dd36
+        bindingID: 00000000-0000-0000-0000-2cc7739e4adb
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -186,7 +186,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -206,14 +206,14 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
-    kyma.fn.crossplane.io/instance-id: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-f5dbcfa25571
   generation: 2
   labels:
     crossplane.io/composite: blog
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: wjfkbfqj2ncfflotnofxfmuj
   name: blog-instance-db-vqearmvubg
-  uid: d59e1e89-8381-0aed-63ba-d1fd532905fc
+  uid: 00000000-0000-0000-0000-4f13f8de5fdf
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -248,7 +248,7 @@ status:
         generation: 1
         name: db
         namespace: blog
-        uid: 8f0b3f6a-27e0-e2f4-af28-e596bf383c53
+        uid: 00000000-0000-0000-0000-e596bf383c53
       spec:
         externalName: db
         serviceOfferingName: hana
@@ -269,9 +269,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 349fc4d53df338b0ed95a2ccbe98c6ca1772157f0a045b74dbe940c3b1f87c9b
-        instanceID: d5a92f8e-dd1a-913a-fcf7-45c720643aa0
+        instanceID: 00000000-0000-0000-0000-f5dbcfa25571
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -298,7 +298,7 @@ metadata:
     crossplane.io/composite: blog
   name: report-settings
   namespace: blog
-  uid: 9a8e5d3d-70b8-9627-17c2-022416ac7a6b
+  uid: 00000000-0000-0000-0000-b973d0ddf733
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -312,7 +312,7 @@ metadata:
     kyma.fn.crossplane.io/uses: 3bmyzrdqpv55ed54ryan2kfo
   name: blog-settings-uses-binding-db-yvrbddsmfx-bsxvgyvawa
   namespace: blog
-  uid: ed5ce876-52bb-3b41-b1a1-15605076d557
+  uid: 00000000-0000-0000-0000-130e8d89302d
 spec:
   by:
     apiVersion: v1

@@ -6,4 +6,4 @@ kind: Secret
 metadata:
   name: blog-binding-of-delivery-settings-lvumavd3d6
   namespace: crossplane-system
-  uid: 88a53d37-5c1f-ab12-c858-865386917c03
+  uid: 00000000-0000-0000-0000-1dda0b02a340

@@ -10,13 +10,13 @@ metadata:
   labels:
     crossplane.io/composite: billing
   name: billing-binding-of-mapping-central-arcqppi7ou-cd3oeqeawh
-  uid: 6fc37aa9-44ac-651f-85e6-a029267b392f
+  uid: 00000000-0000-0000-0000-5b4b23ac1fc9
 spec:
   connectionDetails:
   - apiVersion: v1
     fieldPath: '[data]'
     kind: Secret
-    name: admin-api
+    name: central-hana-admin
     namespace: databases
     toConnectionSecretKey: data
   forProvider:
@@ -40,44 +40,40 @@ status:
       apiVersion: services.cloud.sap.com/v1
       kind: ServiceBinding
       metadata:
-        generation: 1
         name: central-hana-admin
         namespace: databases
-        uid: 6bece970-e67b-2e98-4c76-f2cec112c6e9
+        uid: 00000000-0000-0000-0000-4d515dae6aa0
       spec:
         externalName: central-hana-admin
-        secretName: admin-api
-        secretRootKey: credentials
-        serviceInstanceName: central-hana-admin
+        secretName: central-hana-admin
+        serviceInstanceName: made-up
         userInfo:
           username: crossplane
       status:
-        bindingID: 24a00b99-a2be-86b9-bd63-c827e6a6a2ad
+        bindingID: 00000000-0000-0000-0000-edab77d30d08
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
-          observedGeneration: 1
           reason: Created
           status: "True"
           type: Succeeded
         - lastTransitionTime: "2026-01-01T00:00:00Z"
-          observedGeneration: 1
           reason: Provisioned
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
-  - lastTransitionTime: "2026-01-01T00:00:00Z"
-    observedGeneration: 2
-    reason: Available
-    status: "True"
-    type: Ready
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
@@ -90,7 +86,7 @@ metadata:
   labels:
     crossplane.io/composite: billing
   name: billing-cluster-id-glkfktlxtn-wtfdg7qmhv
-  uid: c673077f-2014-c767-a923-ccbacd3a933d
+  uid: 00000000-0000-0000-0000-210e1d2babbe
 spec:
   forProvider:
     manifest:
@@ -108,12 +104,12 @@ status:
     manifest:
       apiVersion: v1
       data:
-        CLUSTER_ID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+        CLUSTER_ID: 00000000-0000-0000-0000-2675c99e549d
       kind: ConfigMap
       metadata:
         name: sap-btp-operator-config
         namespace: kyma-system
-        uid: 57713526-aade-724f-0435-3e0bc9c59da7
+        uid: 00000000-0000-0000-0000-f0e9ab14b1e6
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -140,7 +136,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: billing-credentials-of-mapping-central-arcqppi7ou-i3ckdrvvio
   namespace: crossplane-system
-  uid: 75dd5566-7308-bad5-cfa9-4dcfa4d3398e
+  uid: 00000000-0000-0000-0000-a90aeff53469
 type: Opaque
 ---
 apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -154,7 +150,7 @@ metadata:
   labels:
     crossplane.io/composite: billing
   name: billing-instance-of-mapping-central-us32pxmarm
-  uid: 1d59c1ba-d615-8e61-3eef-db34ddc50e66
+  uid: 00000000-0000-0000-0000-c2d6095ff735
 spec:
   forProvider:
     manifest:
@@ -174,57 +170,52 @@ status:
       apiVersion: services.cloud.sap.com/v1
       kind: ServiceInstance
       metadata:
-        generation: 1
         name: central-hana
         namespace: databases
-        uid: d58a0122-dc0e-d4d9-f6a6-63d318f9637c
+        uid: 00000000-0000-0000-0000-16c88ccabbe9
       spec:
         externalName: central-hana
-        serviceOfferingName: hana-cloud
-        servicePlanName: hana
         userInfo:
           username: crossplane
       status:
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceInstance provisioned successfully
-          observedGeneration: 1
           reason: Created
           status: "True"
           type: Succeeded
         - lastTransitionTime: "2026-01-01T00:00:00Z"
-          observedGeneration: 1
           reason: Provisioned
           status: "True"
           type: Ready
-        hashedSpec: b687cae080433ae015313b958f3db9cdfeeb9213a52651aff23f991b0a5efc12
-        instanceID: d12258db-b538-90ba-2c9c-294b2a2d2518
+        hashedSpec: b72c30190f77fed196f35037a9e3ebf4ddda06591234e5968243d6dca3ec1634
+        instanceID: 00000000-0000-0000-0000-c5de2bb12e08
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
-  - lastTransitionTime: "2026-01-01T00:00:00Z"
-    observedGeneration: 1
-    reason: Available
-    status: "True"
-    type: Ready
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
+  - lastTransitionTime: "2026-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: Available
+    status: "True"
+    type: Ready
 ---
 apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-central-bfxsksakvy
+    crossplane.io/composition-resource-name: mapping-central-xo7masvleg
     kyma.fn.crossplane.io/entry: mapping-central
   generation: 1
   labels:
     crossplane.io/composite: billing
-    kyma.fn.crossplane.io/mapping: djesfad3ij54gq2hinkzf5vd
-  name: billing-mapping-central-bfxsksakvy-drwxofgvu7
-  uid: 4a29c109-db70-0af3-52b8-feee8a6f5cbb
+    kyma.fn.crossplane.io/mapping: 7d3q6g7jlrug2t2dxoieab6x
+  name: billing-mapping-central-xo7masvleg-7vzfmlfuru
+  uid: 00000000-0000-0000-0000-386b0f047ca7
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -234,9 +225,9 @@ spec:
       namespace: crossplane-system
     isDefault: false
     platform: kubernetes
-    primaryID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+    primaryID: 00000000-0000-0000-0000-2675c99e549d
     secondaryID: billing
-    serviceInstanceID: d12258db-b538-90ba-2c9c-294b2a2d2518
+    serviceInstanceID: 00000000-0000-0000-0000-c5de2bb12e08
 status:
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -254,21 +245,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-central-bfxsksakvy-uses-credentials-of-mappi-s5vcyc575h
+    crossplane.io/composition-resource-name: mapping-central-xo7masvleg-uses-credentials-of-mappi-cqlhkm5ajk
     kyma.fn.crossplane.io/entry: mapping-central
   generation: 1
   labels:
     crossplane.io/composite: billing
     kyma.fn.crossplane.io/uses: 4e7atgrd3oa7heg5476v3dn3
-  name: billing-mapping-central-bfxsksakvy-uses-credentials-orxkryvprb
+  name: billing-mapping-central-xo7masvleg-uses-credentials-gxbhr6u4dz
   namespace: crossplane-system
-  uid: b5b0207e-a926-63a2-f851-5f90d4d41317
+  uid: 00000000-0000-0000-0000-0f0e6c16af1c
 spec:
   by:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: billing-mapping-central-bfxsksakvy-drwxofgvu7
+      name: billing-mapping-central-xo7masvleg-7vzfmlfuru
   of:
     apiVersion: v1
     kind: Secret
@@ -293,7 +284,7 @@ metadata:
   labels:
     crossplane.io/composite: billing
   name: billing-provider-config-3z763boqme-o6mmbukcd7
-  uid: e2bb3675-a1a8-ee6f-97cd-43a6a5d140e9
+  uid: 00000000-0000-0000-0000-05c9e68ed346
 spec:
   credentials:
     secretRef:
@@ -313,7 +304,7 @@ metadata:
     crossplane.io/composite: billing
     kyma.fn.crossplane.io/uses: dt5mlbim3nbp44zbojy4wauh
   name: billing-provider-config-3z763boqme-uses-environment-bjdmw2piig
-  uid: cb8f7b47-ed14-931f-6c13-dfb909c7552e
+  uid: 00000000-0000-0000-0000-efe363202385
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha1
@@ -346,7 +337,7 @@ metadata:
     kyma.fn.crossplane.io/uses: zx4mggrik4ahj4v4lmlnu6w7
   name: billing-provider-config-3z763boqme-uses-kubeconfig-q-nmzvuzdaku
   namespace: crossplane-system
-  uid: e1bc9f01-b1d0-0d55-7295-5cdc8f590833
+  uid: 00000000-0000-0000-0000-3f3cca3c3ef5
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha1

@@ -3,14 +3,14 @@ apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-central-bfxsksakvy
+    crossplane.io/composition-resource-name: mapping-central-xo7masvleg
     kyma.fn.crossplane.io/entry: mapping-central
   generation: 1
   labels:
     crossplane.io/composite: billing
-    kyma.fn.crossplane.io/mapping: djesfad3ij54gq2hinkzf5vd
-  name: billing-mapping-central-bfxsksakvy-drwxofgvu7
-  uid: 4a29c109-db70-0af3-52b8-feee8a6f5cbb
+    kyma.fn.crossplane.io/mapping: 7d3q6g7jlrug2t2dxoieab6x
+  name: billing-mapping-central-xo7masvleg-7vzfmlfuru
+  uid: 00000000-0000-0000-0000-386b0f047ca7
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -20,9 +20,9 @@ spec:
       namespace: crossplane-system
     isDefault: false
     platform: kubernetes
-    primaryID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+    primaryID: 00000000-0000-0000-0000-2675c99e549d
     secondaryID: billing
-    serviceInstanceID: d12258db-b538-90ba-2c9c-294b2a2d2518
+    serviceInstanceID: 00000000-0000-0000-0000-c5de2bb12e08
 status:
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -42,7 +42,7 @@ metadata:
   labels:
     crossplane.io/in-use: "true"
   name: production
-  uid: 9c3e0c1b-f48a-39c5-4d20-2c207e03bbd3
+  uid: 00000000-0000-0000-0000-56c34dfd6c58
 spec:
   forProvider: {}
   writeConnectionSecretToRef:
@@ -51,12 +51,12 @@ spec:
 ---
 apiVersion: v1
 data:
-  data: bWFwW2NyZWRlbnRpYWxzOmV5SmlZWE5sZFhKc0lqb2lZWEJwTG1oaGJtRXVaWGhoYlhCc1pTNXZjbWNpTENKd2JHRnVJam9pWVdSdGFXNHRZWEJwTFdGalkyVnpjeUlzSW5SNWNHVWlPaUpvWVc1aExXTnNiM1ZrSWl3aWRXRmhJam9pZTF3aVkyeHBaVzUwYVdSY0lqcGNJbU5zYVdWdWRDMXZaaTFqWlc1MGNtRnNMV2hoYm1FdFlXUnRhVzVjSWl4Y0ltTnNhV1Z1ZEhObFkzSmxkRndpT2x3aWJtOTBMV0V0Y21WaGJDMXpaV055WlhRdE1Gd2lMRndpZFhKc1hDSTZYQ0pvZEhSd2N6b3ZMM1ZoWVM1bGVHRnRjR3hsTG05eVoxd2lmU0o5XQ==
+  data: bWFwWy5tZXRhZGF0YTpleUp0WlhSaFJHRjBZVkJ5YjNCbGNuUnBaWE1pT2x0N0ltNWhiV1VpT2lKMGVYQmxJaXdpWm05eWJXRjBJam9pZEdWNGRDSjlYWDA9IGJhc2V1cmw6WVhCcExtaGhibUV1WlhoaGJYQnNaUzV2Y21jPSBob3N0OmFHRnVZUzVsZUdGdGNHeGxMbTl5Wnc9PSBwYXNzd29yZDpibTkwTFdFdGNtVmhiQzF6WldOeVpYUXRNQT09IHBsYW46IHBvcnQ6TkRReiB0eXBlOiB1YWE6ZXlKamJHbGxiblJwWkNJNkltTnNhV1Z1ZEMxdlppMWpaVzUwY21Gc0xXaGhibUV0WVdSdGFXNGlMQ0pqYkdsbGJuUnpaV055WlhRaU9pSnViM1F0WVMxeVpXRnNMWE5sWTNKbGRDMHdJaXdpZFhKc0lqb2lhSFIwY0hNNkx5OTFZV0V1WlhoaGJYQnNaUzV2Y21jaWZRPT0gdXNlcjpZWEJ3XQ==
 kind: Secret
 metadata:
   name: billing-binding-of-mapping-central-arcqppi7ou-cd3oeqeawh
   namespace: crossplane-system
-  uid: 4af9e96c-9fac-74b4-18df-c83d6507fd58
+  uid: 00000000-0000-0000-0000-cea3b9dac32a
 ---
 apiVersion: v1
 data:
@@ -68,4 +68,4 @@ metadata:
     crossplane.io/in-use: "true"
   name: production-kubeconfig
   namespace: crossplane-system
-  uid: 6c88b142-70f9-a693-b272-ad7c03bf05c5
+  uid: 00000000-0000-0000-0000-876825ec5d2b

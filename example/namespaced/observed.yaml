@@ -13,7 +13,7 @@ metadata:
     kyma.fn.crossplane.io/manages: n7ufxdmxaql34zski3qw4bfu
   name: stock-binding-admin-ccfbepggbv
   namespace: warehouse
-  uid: e8bf8848-9939-39e6-8cbb-0ecd9c1ac2b1
+  uid: 00000000-0000-0000-0000-67faebd5d33a
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -52,7 +52,7 @@ status:
         generation: 1
         name: admin
         namespace: warehouse
-        uid: bf5285dd-6175-ad48-94af-3e6c768ce839
+        uid: 00000000-0000-0000-0000-5a468af676ec
       spec:
         externalName: admin
         secretName: admin
@@ -60,7 +60,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 827712a6-5607-c6a5-1d4d-b3ee7a1610c3
+        bindingID: 00000000-0000-0000-0000-7b5e561b421f
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -74,7 +74,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -99,7 +99,7 @@ metadata:
     kyma.fn.crossplane.io/uses: 5h22hz5dwcchs6fczbi6vtrl
   name: stock-binding-admin-uses-instance-admin-s7j2hmkp3r-ahljnyuubr
   namespace: warehouse
-  uid: 71828d95-a232-75bd-2c3f-8435f52cc2d0
+  uid: 00000000-0000-0000-0000-6364f081cac5
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
@@ -133,7 +133,7 @@ metadata:
     kyma.fn.crossplane.io/manages: j4ldbk3nbilbkrcbbjgl33r3
   name: stock-binding-hdi-disbttwuit
   namespace: warehouse
-  uid: 66c00473-11ef-21ab-fe47-ea1b710b0215
+  uid: 00000000-0000-0000-0000-9546ef1bdbf0
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -172,7 +172,7 @@ status:
         generation: 1
         name: hdi
         namespace: warehouse
-        uid: 5e48f5e9-37cc-828e-6f35-c5446a26d0fd
+        uid: 00000000-0000-0000-0000-347df8bd457f
       spec:
         externalName: hdi
         secretName: hdi
@@ -180,7 +180,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 2ff760be-0212-4b61-d3f4-2919980b6620
+        bindingID: 00000000-0000-0000-0000-847f865d0cbc
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -194,7 +194,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -219,7 +219,7 @@ metadata:
     kyma.fn.crossplane.io/uses: tmhd4sb4oob5omp75lirawym
   name: stock-binding-hdi-uses-instance-hdi-fnkainorlh-6xlkmryocc
   namespace: warehouse
-  uid: b8df2db8-cd17-65f2-ada7-618f540e1eec
+  uid: 00000000-0000-0000-0000-36d0afcb59fb
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
@@ -252,7 +252,7 @@ metadata:
     crossplane.io/composite: stock
   name: stock-binding-of-mapping-db-dwvoaowzr3-hbnethqqau
   namespace: warehouse
-  uid: c7d9d8c2-f248-9607-9f30-ffba33bae6e7
+  uid: 00000000-0000-0000-0000-dc6276296ddd
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -287,7 +287,7 @@ status:
         generation: 1
         name: admin
         namespace: warehouse
-        uid: bf5285dd-6175-ad48-94af-3e6c768ce839
+        uid: 00000000-0000-0000-0000-5a468af676ec
       spec:
         externalName: admin
         secretName: admin
@@ -295,7 +295,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 827712a6-5607-c6a5-1d4d-b3ee7a1610c3
+        bindingID: 00000000-0000-0000-0000-7b5e561b421f
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -309,7 +309,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -334,7 +334,7 @@ metadata:
     crossplane.io/composite: stock
   name: stock-cluster-id-kipbu6vrsa-3puwrxu3pj
   namespace: warehouse
-  uid: 89d6da12-615a-d77b-bda8-1a103a7e8cfe
+  uid: 00000000-0000-0000-0000-93fb39fbd3dc
 spec:
   forProvider:
     manifest:
@@ -353,12 +353,12 @@ status:
     manifest:
       apiVersion: v1
       data:
-        CLUSTER_ID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+        CLUSTER_ID: 00000000-0000-0000-0000-0aeafd5f7071
       kind: ConfigMap
       metadata:
         name: sap-btp-operator-config
         namespace: kyma-system
-        uid: 57713526-aade-724f-0435-3e0bc9c59da7
+        uid: 00000000-0000-0000-0000-627a34e21b40
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 1
@@ -385,7 +385,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: stock-credentials-of-mapping-db-dwvoaowzr3-kvxmfdpnym
   namespace: warehouse
-  uid: 1ec042a7-e81b-9c0b-68df-523826b7a339
+  uid: 00000000-0000-0000-0000-44e65d476241
 type: Opaque
 ---
 apiVersion: kubernetes.m.crossplane.io/v1alpha1
@@ -395,7 +395,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-admin
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-admin
-    kyma.fn.crossplane.io/instance-id: cd17dff1-0759-3728-d118-def86e5eb738
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-fc8746690807
   generation: 2
   labels:
     crossplane.io/composite: stock
@@ -403,7 +403,7 @@ metadata:
     kyma.fn.crossplane.io/manages: nzuqcki57xu4llfeovkge5fm
   name: stock-instance-admin-hsqporkeld
   namespace: warehouse
-  uid: ff0eab62-331d-24e0-0b4e-4082c9f9eadc
+  uid: 00000000-0000-0000-0000-621d9a96e557
 spec:
   forProvider:
     manifest:
@@ -440,7 +440,7 @@ status:
         generation: 1
         name: admin
         namespace: warehouse
-        uid: 3d977d6d-a40e-2d5b-2a6f-e13311ee6e41
+        uid: 00000000-0000-0000-0000-d83a1b3a1802
       spec:
         externalName: admin
         parameters:
@@ -463,9 +463,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 62d51cfbaac3511fa2ecbdd395f0023a499a201746a33e42f4ae1b502e0193c0
-        instanceID: cd17dff1-0759-3728-d118-def86e5eb738
+        instanceID: 00000000-0000-0000-0000-fc8746690807
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -490,7 +490,7 @@ metadata:
     kyma.fn.crossplane.io/uses: 2we7v242qsaydtfregpr32px
   name: stock-instance-admin-uses-provider-config-sotkn44czd-jlsebzrfzt
   namespace: warehouse
-  uid: cf8c6a48-6552-ccd5-027b-4f568028fcc4
+  uid: 00000000-0000-0000-0000-0ed6305c3113
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
@@ -518,7 +518,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-db
-    kyma.fn.crossplane.io/instance-id: 87a2a289-c3e7-67bc-db29-af8ed98efa34
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-1e03256e6665
   generation: 2
   labels:
     crossplane.io/composite: stock
@@ -526,7 +526,7 @@ metadata:
     kyma.fn.crossplane.io/manages: w2ibptlkcb5nagvpuk2zngpu
   name: stock-instance-db-xghlh4gd4h
   namespace: warehouse
-  uid: fdcf5065-b872-9422-66f6-167b5e85165c
+  uid: 00000000-0000-0000-0000-e9bfe697dbbd
 spec:
   forProvider:
     manifest:
@@ -568,7 +568,7 @@ status:
         generation: 1
         name: stock-db
         namespace: warehouse
-        uid: e167bb5f-b627-896f-77e4-108525e2b854
+        uid: 00000000-0000-0000-0000-073d71d1b52d
       spec:
         externalName: stock-db
         parameters:
@@ -593,9 +593,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 0c0c1db419bd682c894540218493865263a5ff81e548e2cee3b6c52a7bdbfe66
-        instanceID: 87a2a289-c3e7-67bc-db29-af8ed98efa34
+        instanceID: 00000000-0000-0000-0000-1e03256e6665
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -620,7 +620,7 @@ metadata:
     kyma.fn.crossplane.io/uses: 2we7v242qsaydtfregpr32px
   name: stock-instance-db-uses-provider-config-sotkn44czd-gc-hygf6knkg3
   namespace: warehouse
-  uid: 937d3de4-4a32-a6c4-b4d5-248d37dce23b
+  uid: 00000000-0000-0000-0000-77ff10058125
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
@@ -648,7 +648,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-hdi
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: instance-hdi
-    kyma.fn.crossplane.io/instance-id: 30374feb-f225-3354-fbac-088a4ac1afb8
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-31438b0ecbeb
   generation: 2
   labels:
     crossplane.io/composite: stock
@@ -656,7 +656,7 @@ metadata:
     kyma.fn.crossplane.io/manages: 5niv5bc4a6hr247noff6w62n
   name: stock-instance-hdi-uzizuvhtic
   namespace: warehouse
-  uid: 0df8b69c-dfd5-c83f-6cc6-7e01bc18c5b4
+  uid: 00000000-0000-0000-0000-8f3064d68b5d
 spec:
   forProvider:
     manifest:
@@ -670,7 +670,7 @@ spec:
         namespace: warehouse
       spec:
         parameters:
-          database_id: 87a2a289-c3e7-67bc-db29-af8ed98efa34
+          database_id: 00000000-0000-0000-0000-1e03256e6665
         serviceOfferingName: hana
         servicePlanName: hdi-shared
   managementPolicies:
@@ -693,11 +693,11 @@ status:
         generation: 1
         name: hdi
         namespace: warehouse
-        uid: dbb5fc4f-4a9f-2f8a-f317-7971325f4e1a
+        uid: 00000000-0000-0000-0000-473075e8b655
       spec:
         externalName: hdi
         parameters:
-          database_id: 87a2a289-c3e7-67bc-db29-af8ed98efa34
+          database_id: 00000000-0000-0000-0000-1e03256e6665
         serviceOfferingName: hana
         servicePlanName: hdi-shared
         userInfo:
@@ -715,10 +715,10 @@ status:
           reason: Provisioned
           status: "True"
           type: Ready
-        hashedSpec: 36d76b8170a151a5e99be2ac3d63def55063d294b6c1f4b2773c1b5ce3a93ecc
-        instanceID: 30374feb-f225-3354-fbac-088a4ac1afb8
+        hashedSpec: ec20d3395abd1e38b54a0199b4e8a47120781512eec7c835710093fcf63adbc6
+        instanceID: 00000000-0000-0000-0000-31438b0ecbeb
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -735,15 +735,15 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-mgg4vrwv4u-wfdvhh7fqc
+    crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-fwoflj3fto-6xev4l6mcv
     kyma.fn.crossplane.io/entry: instance-hdi
   generation: 1
   labels:
     crossplane.io/composite: stock
-    kyma.fn.crossplane.io/uses: fxpglauhcirj52vutzbvkk5l
-  name: stock-instance-hdi-uses-mapping-db-mgg4vrwv4u-wfdvhh-v5bejjvo64
+    kyma.fn.crossplane.io/uses: gvdvgcjbzpg5njpx2euoitz4
+  name: stock-instance-hdi-uses-mapping-db-fwoflj3fto-6xev4l-dqxwyiwm2j
   namespace: warehouse
-  uid: da5d9f74-3960-f5ec-a0c7-1f9c57388962
+  uid: 00000000-0000-0000-0000-0e2160b2468f
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
@@ -754,7 +754,7 @@ spec:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
     kind: Object
     resourceRef:
-      name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
+      name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
   replayDeletion: true
 status:
   conditions:
@@ -768,16 +768,16 @@ apiVersion: kubernetes.m.crossplane.io/v1alpha1
 kind: Object
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mgg4vrwv4u
+    crossplane.io/composition-resource-name: mapping-db-fwoflj3fto
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: stock
     crossplane.io/in-use: "true"
-  name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
+  name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
   namespace: warehouse
-  uid: 83c403d9-f139-9080-059f-e975898a42ba
+  uid: 00000000-0000-0000-0000-bae1773b97a1
 spec:
   forProvider:
     manifest:
@@ -785,8 +785,8 @@ spec:
       kind: InstanceMapping
       metadata:
         labels:
-          kyma.fn.crossplane.io/mapping: a23igsdv776vu576277bkqoc
-        name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
+          kyma.fn.crossplane.io/mapping: lbv6b7fue3hbqvpt6h7vk636
+        name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
       spec:
         deletionPolicy: Delete
         forProvider:
@@ -796,9 +796,9 @@ spec:
             namespace: warehouse
           isDefault: false
           platform: kubernetes
-          primaryID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+          primaryID: 00000000-0000-0000-0000-0aeafd5f7071
           secondaryID: warehouse
-          serviceInstanceID: 87a2a289-c3e7-67bc-db29-af8ed98efa34
+          serviceInstanceID: 00000000-0000-0000-0000-1e03256e6665
   managementPolicies:
   - '*'
   providerConfigRef:
@@ -815,9 +815,9 @@ status:
       metadata:
         generation: 1
         labels:
-          kyma.fn.crossplane.io/mapping: a23igsdv776vu576277bkqoc
-        name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
-        uid: e1b2b088-c9a5-4bfe-7b41-5f2562e7f863
+          kyma.fn.crossplane.io/mapping: lbv6b7fue3hbqvpt6h7vk636
+        name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
+        uid: 00000000-0000-0000-0000-14c01ca274ed
       spec:
         deletionPolicy: Delete
         forProvider:
@@ -827,9 +827,9 @@ status:
             namespace: warehouse
           isDefault: false
           platform: kubernetes
-          primaryID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+          primaryID: 00000000-0000-0000-0000-0aeafd5f7071
           secondaryID: warehouse
-          serviceInstanceID: 87a2a289-c3e7-67bc-db29-af8ed98efa34
+          serviceInstanceID: 00000000-0000-0000-0000-1e03256e6665
       status:
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -858,21 +858,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mgg4vrwv4u-uses-binding-admin-5l4fxfg537
+    crossplane.io/composition-resource-name: mapping-db-fwoflj3fto-uses-binding-admin-lq64lm33hf
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: stock
     kyma.fn.crossplane.io/uses: ozygmcot5uwa3kcfxdljpxk2
-  name: stock-mapping-db-mgg4vrwv4u-uses-binding-admin-5l4fx-6n6rcqscp5
+  name: stock-mapping-db-fwoflj3fto-uses-binding-admin-lq64l-dbsjsngdwg
   namespace: warehouse
-  uid: ce861410-c8ba-734f-044c-432bc61dac0a
+  uid: 00000000-0000-0000-0000-312544b17ece
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
     kind: Object
     resourceRef:
-      name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
+      name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
   of:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
     kind: Object
@@ -891,21 +891,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mgg4vrwv4u-uses-credentials-of-mapping-db-ni3d6pkcmi
+    crossplane.io/composition-resource-name: mapping-db-fwoflj3fto-uses-credentials-of-mapping-db-yjvsuu43hx
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: stock
     kyma.fn.crossplane.io/uses: frljzlbtplm2z4aaerrqoe3u
-  name: stock-mapping-db-mgg4vrwv4u-uses-credentials-of-mapp-yxsxgvzi3f
+  name: stock-mapping-db-fwoflj3fto-uses-credentials-of-mapp-ran65d2uwb
   namespace: warehouse
-  uid: 18b575d3-7e4e-5922-5789-ce072823da0b
+  uid: 00000000-0000-0000-0000-e9715f1b990c
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
     kind: Object
     resourceRef:
-      name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
+      name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
   of:
     apiVersion: v1
     kind: Secret
@@ -924,21 +924,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mgg4vrwv4u-uses-instance-db-loflyrns2b
+    crossplane.io/composition-resource-name: mapping-db-fwoflj3fto-uses-instance-db-53ano2spha
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: stock
     kyma.fn.crossplane.io/uses: 6fmeiolp23q6gwaofjamsetn
-  name: stock-mapping-db-mgg4vrwv4u-uses-instance-db-loflyrn-upel565og6
+  name: stock-mapping-db-fwoflj3fto-uses-instance-db-53ano2s-6vfdxuyiuk
   namespace: warehouse
-  uid: f363e2aa-1798-338e-cf7a-f8d5b683abaf
+  uid: 00000000-0000-0000-0000-887625ba1bae
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
     kind: Object
     resourceRef:
-      name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
+      name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
   of:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
     kind: Object
@@ -957,21 +957,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-mgg4vrwv4u-uses-provider-config-control-p-wuirxvd333
+    crossplane.io/composition-resource-name: mapping-db-fwoflj3fto-uses-provider-config-control-p-2cn32un2a5
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: stock
     kyma.fn.crossplane.io/uses: yjf4226oqpi3y37useghjxzt
-  name: stock-mapping-db-mgg4vrwv4u-uses-provider-config-con-gawffuxq23
+  name: stock-mapping-db-fwoflj3fto-uses-provider-config-con-qy7i2js5qx
   namespace: warehouse
-  uid: e2026296-d7e3-dff8-8034-b505d834b033
+  uid: 00000000-0000-0000-0000-ffd08cf8e43c
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
     kind: Object
     resourceRef:
-      name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
+      name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
   of:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1
     kind: ProviderConfig
@@ -998,7 +998,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: stock-provider-config-control-plane-724m3zm5u4
   namespace: warehouse
-  uid: 574d1467-7b93-299e-71b4-d7c8e2b7a9a2
+  uid: 00000000-0000-0000-0000-7440d7ed317d
 spec:
   credentials:
     source: InjectedIdentity
@@ -1015,7 +1015,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: stock-provider-config-sotkn44czd-76nko7mgoj
   namespace: warehouse
-  uid: 52fd622a-2ccb-58a2-3c33-22071bd800a9
+  uid: 00000000-0000-0000-0000-eacbb75a2b0a
 spec:
   credentials:
     secretRef:
@@ -1036,7 +1036,7 @@ metadata:
     kyma.fn.crossplane.io/uses: 6xvokon23cgu7rwr74vbhk4b
   name: stock-provider-config-sotkn44czd-uses-kubeconfig-tts-p3wi2u3htc
   namespace: warehouse
-  uid: defc1fba-d83d-b2d6-3f81-400e497a0773
+  uid: 00000000-0000-0000-0000-9ca0444dcfd3
 spec:
   by:
     apiVersion: kubernetes.m.crossplane.io/v1alpha1

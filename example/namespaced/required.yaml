@@ -4,9 +4,9 @@ kind: InstanceMapping
 metadata:
   generation: 1
   labels:
-    kyma.fn.crossplane.io/mapping: a23igsdv776vu576277bkqoc
-  name: stock-mapping-db-mgg4vrwv4u-6i333etvyx
-  uid: e1b2b088-c9a5-4bfe-7b41-5f2562e7f863
+    kyma.fn.crossplane.io/mapping: lbv6b7fue3hbqvpt6h7vk636
+  name: stock-mapping-db-fwoflj3fto-ibiqfiusiv
+  uid: 00000000-0000-0000-0000-14c01ca274ed
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -16,9 +16,9 @@ spec:
       namespace: warehouse
     isDefault: false
     platform: kubernetes
-    primaryID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+    primaryID: 00000000-0000-0000-0000-0aeafd5f7071
     secondaryID: warehouse
-    serviceInstanceID: 87a2a289-c3e7-67bc-db29-af8ed98efa34
+    serviceInstanceID: 00000000-0000-0000-0000-1e03256e6665
 status:
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -41,7 +41,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: kyma-kubeconfig
   namespace: warehouse
-  uid: c7a3fe0e-5255-b424-3398-ca0e383a9219
+  uid: 00000000-0000-0000-0000-23f34bfe3b4b
 ---
 apiVersion: v1
 data:
@@ -50,4 +50,4 @@ kind: Secret
 metadata:
   name: stock-binding-of-mapping-db-dwvoaowzr3-hbnethqqau
   namespace: warehouse
-  uid: 8c7ebf3c-4293-05fe-3609-1962b21705be
+  uid: 00000000-0000-0000-0000-22e404195a85

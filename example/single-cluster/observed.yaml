@@ -12,7 +12,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: admin
   namespace: orders
-  uid: b71e011b-14ca-b3d9-e14f-f4d2c17e7840
+  uid: 00000000-0000-0000-0000-b65b96064d12
 spec:
   externalName: admin
   secretName: admin
@@ -20,7 +20,7 @@ spec:
   userInfo:
     username: crossplane
 status:
-  bindingID: 1489945b-2b9f-be37-b273-7ded6445a59a
+  bindingID: 00000000-0000-0000-0000-34e729b4bada
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     message: ServiceBinding provisioned successfully
@@ -34,7 +34,7 @@ status:
     status: "True"
     type: Ready
   ready: "True"
-  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+  subaccountID: 00000000-0000-0000-0000-78d00c1f9803
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -48,7 +48,7 @@ metadata:
     kyma.fn.crossplane.io/uses: f34p7ml6a75ozneh65tudv6v
   name: orders-binding-admin-uses-instance-admin-mrndlkyy2v-q4qiddhj4y
   namespace: orders
-  uid: a5508298-5957-265b-320d-6ab4819fe146
+  uid: 00000000-0000-0000-0000-cfca30cce211
 spec:
   by:
     apiVersion: services.cloud.sap.com/v1
@@ -81,7 +81,7 @@ metadata:
     crossplane.io/composite: orders
   name: hdi
   namespace: orders
-  uid: 0516f8b4-8c4e-3003-cfc7-a01709a56dce
+  uid: 00000000-0000-0000-0000-335900b97ed7
 spec:
   externalName: hdi
   secretName: hdi
@@ -89,7 +89,7 @@ spec:
   userInfo:
     username: crossplane
 status:
-  bindingID: e7331752-f448-950c-654b-86e1d775123f
+  bindingID: 00000000-0000-0000-0000-163b99acf14e
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     message: ServiceBinding provisioned successfully
@@ -103,7 +103,7 @@ status:
     status: "True"
     type: Ready
   ready: "True"
-  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+  subaccountID: 00000000-0000-0000-0000-78d00c1f9803
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
@@ -117,7 +117,7 @@ metadata:
     kyma.fn.crossplane.io/uses: zvbghnjawn4faq7dtsvrzndl
   name: orders-binding-hdi-uses-instance-hdi-hewtn6ovff-yjddpld6bp
   namespace: orders
-  uid: 07acce7e-5737-e97b-37c6-f89e9ae43c9c
+  uid: 00000000-0000-0000-0000-737d2b83caab
 spec:
   by:
     apiVersion: services.cloud.sap.com/v1
@@ -152,7 +152,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: orders-credentials-of-mapping-db-xpyua6gdi6-nbwhscgw2i
   namespace: crossplane-system
-  uid: 9c53780f-f738-0e06-c0b6-7431cfcf5bf6
+  uid: 00000000-0000-0000-0000-97f33c51b36c
 type: Opaque
 ---
 apiVersion: services.cloud.sap.com/v1
@@ -162,7 +162,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-admin
     kyma.fn.crossplane.io/created: "true"
     kyma.fn.crossplane.io/entry: instance-admin
-    kyma.fn.crossplane.io/instance-id: 2c5b1012-9952-e9ab-e1e3-c0bca8fb0f1b
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-fdb03610ab54
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
   generation: 1
   labels:
@@ -170,7 +170,7 @@ metadata:
     crossplane.io/in-use: "true"
   name: admin
   namespace: orders
-  uid: 121c6052-d8c7-e999-8b22-b7487951f457
+  uid: 00000000-0000-0000-0000-620b94b99f59
 spec:
   externalName: admin
   parameters:
@@ -193,9 +193,9 @@ status:
     status: "True"
     type: Ready
   hashedSpec: 62d51cfbaac3511fa2ecbdd395f0023a499a201746a33e42f4ae1b502e0193c0
-  instanceID: 2c5b1012-9952-e9ab-e1e3-c0bca8fb0f1b
+  instanceID: 00000000-0000-0000-0000-fdb03610ab54
   ready: "True"
-  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+  subaccountID: 00000000-0000-0000-0000-78d00c1f9803
 ---
 apiVersion: services.cloud.sap.com/v1
 kind: ServiceInstance
@@ -204,7 +204,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-db
     kyma.fn.crossplane.io/created: "true"
     kyma.fn.crossplane.io/entry: instance-db
-    kyma.fn.crossplane.io/instance-id: fcb7ced6-f972-d2ca-fad2-0e2a13a8ac1f
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-3f17eab1b7f2
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
   generation: 1
   labels:
@@ -216,8 +216,8 @@ metadata:
   - apiVersion: v1
     kind: Namespace
     name: orders
-    uid: b47e9ffe-7010-bb0c-132e-1294a3890a90
-  uid: 15989584-a12c-04af-f2ee-73e6c10ae069
+    uid: 00000000-0000-0000-0000-26f497acb4ce
+  uid: 00000000-0000-0000-0000-ac67af0dde51
 spec:
   externalName: orders-db
   parameters:
@@ -242,9 +242,9 @@ status:
     status: "True"
     type: Ready
   hashedSpec: b8fae8d0219b6e4c4bc9bcc8e79d8764e2347be0805fb967db8fbb598244f816
-  instanceID: fcb7ced6-f972-d2ca-fad2-0e2a13a8ac1f
+  instanceID: 00000000-0000-0000-0000-3f17eab1b7f2
   ready: "True"
-  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+  subaccountID: 00000000-0000-0000-0000-78d00c1f9803
 ---
 apiVersion: services.cloud.sap.com/v1
 kind: ServiceInstance
@@ -253,7 +253,7 @@ metadata:
     crossplane.io/composition-resource-name: instance-hdi
     kyma.fn.crossplane.io/created: "true"
     kyma.fn.crossplane.io/entry: instance-hdi
-    kyma.fn.crossplane.io/instance-id: 288c2184-70da-4b32-65a4-f9ba32b92dea
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-927b9d2d5507
     owner.kyma.fn.crossplane.io/r76ekfflogax2rebr3grfhfs: LocalDatabase.platform.example.org/orders
   generation: 1
   labels:
@@ -261,11 +261,11 @@ metadata:
     crossplane.io/in-use: "true"
   name: hdi
   namespace: orders
-  uid: 571a50c7-67c0-cf2e-2881-0cf4192b2874
+  uid: 00000000-0000-0000-0000-7ed1d1f9058d
 spec:
   externalName: hdi
   parameters:
-    database_id: fcb7ced6-f972-d2ca-fad2-0e2a13a8ac1f
+    database_id: 00000000-0000-0000-0000-3f17eab1b7f2
   serviceOfferingName: hana
   servicePlanName: hdi-shared
   userInfo:
@@ -283,24 +283,24 @@ status:
     reason: Provisioned
     status: "True"
     type: Ready
-  hashedSpec: a46778c11e63022523d7e5a6f917d5eff9c8d85de20e261aff58770c58ff4ee6
-  instanceID: 288c2184-70da-4b32-65a4-f9ba32b92dea
+  hashedSpec: 7f1a28ab5fd3b2ee07406ad5c832ee298432181a6b2715b3dc06243de186f431
+  instanceID: 00000000-0000-0000-0000-927b9d2d5507
   ready: "True"
-  subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+  subaccountID: 00000000-0000-0000-0000-78d00c1f9803
 ---
 apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-fq7behdjy5-czm3rdrdpq
+    crossplane.io/composition-resource-name: instance-hdi-uses-mapping-db-4fw2hsv4g6-hf7srdy6d7
     kyma.fn.crossplane.io/entry: instance-hdi
   generation: 1
   labels:
     crossplane.io/composite: orders
-    kyma.fn.crossplane.io/uses: rstpqehk5ebjptjrrgzseljn
-  name: orders-instance-hdi-uses-mapping-db-fq7behdjy5-czm3r-npe6z5rinu
+    kyma.fn.crossplane.io/uses: hcwdhyibpcdm46lifylxhlat
+  name: orders-instance-hdi-uses-mapping-db-4fw2hsv4g6-hf7sr-mdpegqclmq
   namespace: orders
-  uid: 6543cbb2-8533-ef59-e1c0-cd07e49a62f4
+  uid: 00000000-0000-0000-0000-1b351d6d1bc2
 spec:
   by:
     apiVersion: services.cloud.sap.com/v1
@@ -311,7 +311,7 @@ spec:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: orders-mapping-db-fq7behdjy5-ypjhce2stx
+      name: orders-mapping-db-4fw2hsv4g6-6m2l4u3akb
       namespace: ""
   replayDeletion: true
 status:
@@ -326,15 +326,15 @@ apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
 kind: InstanceMapping
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-fq7behdjy5
+    crossplane.io/composition-resource-name: mapping-db-4fw2hsv4g6
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: orders
     crossplane.io/in-use: "true"
-    kyma.fn.crossplane.io/mapping: xpk7kbshp3h5k4muivrixuqo
-  name: orders-mapping-db-fq7behdjy5-ypjhce2stx
-  uid: f309824c-b084-948b-31a5-424503b7c4a2
+    kyma.fn.crossplane.io/mapping: twduupbeadf2rq6poepz2746
+  name: orders-mapping-db-4fw2hsv4g6-6m2l4u3akb
+  uid: 00000000-0000-0000-0000-63310d057322
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -344,9 +344,9 @@ spec:
       namespace: crossplane-system
     isDefault: false
     platform: kubernetes
-    primaryID: 8a3d5c1e-27b4-4f60-9c0d-5e1f2a3b4c5d
+    primaryID: 00000000-0000-0000-0000-ef7517fc63a5
     secondaryID: orders
-    serviceInstanceID: fcb7ced6-f972-d2ca-fad2-0e2a13a8ac1f
+    serviceInstanceID: 00000000-0000-0000-0000-3f17eab1b7f2
 status:
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
@@ -364,21 +364,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-fq7behdjy5-uses-binding-admin-zy67xr57uh
+    crossplane.io/composition-resource-name: mapping-db-4fw2hsv4g6-uses-binding-admin-swxbf3urls
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: orders
     kyma.fn.crossplane.io/uses: zuzclmazcsuszteul3c3mqrx
-  name: orders-mapping-db-fq7behdjy5-uses-binding-admin-zy67-cs4q2oar5n
+  name: orders-mapping-db-4fw2hsv4g6-uses-binding-admin-swxb-5bgy26qxmt
   namespace: orders
-  uid: 171a0d88-4873-53f1-18ea-1c604fc1a763
+  uid: 00000000-0000-0000-0000-86860751a40e
 spec:
   by:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: orders-mapping-db-fq7behdjy5-ypjhce2stx
+      name: orders-mapping-db-4fw2hsv4g6-6m2l4u3akb
   of:
     apiVersion: services.cloud.sap.com/v1
     kind: ServiceBinding
@@ -397,21 +397,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-fq7behdjy5-uses-credentials-of-mapping-db-bchvocim6p
+    crossplane.io/composition-resource-name: mapping-db-4fw2hsv4g6-uses-credentials-of-mapping-db-c242k5cdla
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: orders
     kyma.fn.crossplane.io/uses: yt6a7xreyygbdc2bn3hcwbud
-  name: orders-mapping-db-fq7behdjy5-uses-credentials-of-map-l44j3bsoql
+  name: orders-mapping-db-4fw2hsv4g6-uses-credentials-of-map-q6uzmffwpk
   namespace: crossplane-system
-  uid: e6fcb001-e33e-3e48-8c72-9df8caae8ff0
+  uid: 00000000-0000-0000-0000-0ef7747441aa
 spec:
   by:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: orders-mapping-db-fq7behdjy5-ypjhce2stx
+      name: orders-mapping-db-4fw2hsv4g6-6m2l4u3akb
   of:
     apiVersion: v1
     kind: Secret
@@ -430,21 +430,21 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: Usage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: mapping-db-fq7behdjy5-uses-instance-db-c2dmgqln5h
+    crossplane.io/composition-resource-name: mapping-db-4fw2hsv4g6-uses-instance-db-b6rlakj76n
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
     crossplane.io/composite: orders
     kyma.fn.crossplane.io/uses: cqqaforybxuxlkl2s4drhkkn
-  name: orders-mapping-db-fq7behdjy5-uses-instance-db-c2dmgq-sdsa22jkvu
+  name: orders-mapping-db-4fw2hsv4g6-uses-instance-db-b6rlak-bao6utxxau
   namespace: orders
-  uid: a62de087-b6b5-9179-4e7b-c5229ace8f37
+  uid: 00000000-0000-0000-0000-41967cbdbe94
 spec:
   by:
     apiVersion: inventory.hana.orchestrate.cloud.sap/v1alpha1
     kind: InstanceMapping
     resourceRef:
-      name: orders-mapping-db-fq7behdjy5-ypjhce2stx
+      name: orders-mapping-db-4fw2hsv4g6-6m2l4u3akb
   of:
     apiVersion: services.cloud.sap.com/v1
     kind: ServiceInstance

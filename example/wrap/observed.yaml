@@ -11,7 +11,7 @@ metadata:
     crossplane.io/composite: portal
     kyma.fn.crossplane.io/manages: jcdpolbif4pjykvjsw5ojt4d
   name: portal-backend-p6paz53zoo
-  uid: 00248ede-3ae7-487d-37d1-ad3485684f69
+  uid: 00000000-0000-0000-0000-7dc0a4bfa2d0
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -50,7 +50,7 @@ status:
         generation: 1
         name: backend
         namespace: portal
-        uid: b14e7c02-fcc9-1d48-b101-f7bfe8e764dc
+        uid: 00000000-0000-0000-0000-f7bfe8e764dc
       spec:
         externalName: backend
         secretName: backend
@@ -58,7 +58,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: 5034461c-9105-b2be-d152-516e2995d565
+        bindingID: 00000000-0000-0000-0000-e2f433e5b59a
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -72,7 +72,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -96,7 +96,7 @@ metadata:
     crossplane.io/composite: portal
     kyma.fn.crossplane.io/uses: 4vjskebpoqh4fmjryavxsltm
   name: portal-backend-uses-destination-bzakw25evo-zqi2kbpoq7
-  uid: c713044b-add2-2407-c051-a480677ae2c2
+  uid: 00000000-0000-0000-0000-7b55e001aee7
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2
@@ -124,14 +124,14 @@ metadata:
     crossplane.io/composition-resource-name: destination
     crossplane.io/poll-interval: 1m0s
     kyma.fn.crossplane.io/entry: destination
-    kyma.fn.crossplane.io/instance-id: 52c5660b-991d-fcc5-06b0-f4ec6268cd79
+    kyma.fn.crossplane.io/instance-id: 00000000-0000-0000-0000-96583e227152
   generation: 2
   labels:
     crossplane.io/composite: portal
     crossplane.io/in-use: "true"
     kyma.fn.crossplane.io/manages: g5rsx5irtcm454cfmc6oevg6
   name: portal-destination-7wrekboq43
-  uid: a795e137-e282-dbed-8ba9-f7ed9cea7ff4
+  uid: 00000000-0000-0000-0000-6bcccf8dd697
 spec:
   deletionPolicy: Delete
   forProvider:
@@ -166,7 +166,7 @@ status:
         generation: 1
         name: destination
         namespace: portal
-        uid: 1a53bac1-10a0-09ec-56b6-a93b3634648d
+        uid: 00000000-0000-0000-0000-a93b3634648d
       spec:
         externalName: destination
         serviceOfferingName: destination
@@ -187,9 +187,9 @@ status:
           status: "True"
           type: Ready
         hashedSpec: 0b05cd7d3b717d6e77a988097ad137009be62ec75a633d2ee1523d9a83529f31
-        instanceID: 52c5660b-991d-fcc5-06b0-f4ec6268cd79
+        instanceID: 00000000-0000-0000-0000-96583e227152
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -214,7 +214,7 @@ metadata:
     crossplane.io/composite: portal
     kyma.fn.crossplane.io/manages: xfsdub3ukcqzg3oy7dokpyyr
   name: portal-router-x5dhjqraxc
-  uid: 23496339-48cd-c09f-d568-f1776a6e7a79
+  uid: 00000000-0000-0000-0000-1e722b287c87
 spec:
   connectionDetails:
   - apiVersion: v1
@@ -253,7 +253,7 @@ status:
         generation: 1
         name: router
         namespace: portal
-        uid: 223a315b-3504-c450-3fd7-f192911cea91
+        uid: 00000000-0000-0000-0000-f192911cea91
       spec:
         externalName: router
         secretName: router
@@ -261,7 +261,7 @@ status:
         userInfo:
           username: crossplane
       status:
-        bindingID: e6486fbc-cc02-82a8-df5e-3e4d523159fc
+        bindingID: 00000000-0000-0000-0000-194be8c0fe2e
         conditions:
         - lastTransitionTime: "2026-01-01T00:00:00Z"
           message: ServiceBinding provisioned successfully
@@ -275,7 +275,7 @@ status:
           status: "True"
           type: Ready
         ready: "True"
-        subaccountID: cfc1506f-5715-4282-5eb8-78d00c1f9803
+        subaccountID: 00000000-0000-0000-0000-78d00c1f9803
   conditions:
   - lastTransitionTime: "2026-01-01T00:00:00Z"
     observedGeneration: 2
@@ -299,7 +299,7 @@ metadata:
     crossplane.io/composite: portal
     kyma.fn.crossplane.io/uses: 4vjskebpoqh4fmjryavxsltm
   name: portal-router-uses-destination-mr2jg4j2go-ulbhey63vy
-  uid: 842dc9b5-bfc7-c9bc-a03b-fdd558c9400a
+  uid: 00000000-0000-0000-0000-371f7685b16a
 spec:
   by:
     apiVersion: kubernetes.crossplane.io/v1alpha2

@@ -5,15 +5,20 @@ import (
 	"errors"
 	"flag"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 	"text/template"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/functionkyma/function-kyma/internal/composer"
+	"github.com/functionkyma/function-kyma/internal/kymafn/known"
+	"github.com/functionkyma/function-kyma/internal/kymafn/preview"
+	"github.com/functionkyma/function-kyma/internal/kymafn/source"
+	"github.com/functionkyma/function-kyma/internal/kymafn/subject"
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
@@ -90,25 +95,37 @@ func templated(t testing.TB, text string, xr sim.Object) sim.Step {
 func TestExampleFixtures(t *testing.T) {
 	for _, name := range examples(t) {
 		t.Run(name, func(t *testing.T) {
-			w, xr := example(t, name)
-			settleReady(t, w, xr)
-
-			var observed []sim.Object
-			composed := xr.Composed()
-			for _, name := range slices.Sorted(maps.Keys(composed)) {
-				observed = append(observed, composed[name])
-			}
-			required := map[string]sim.Object{}
-			for _, answer := range xr.Request.GetRequiredResources() {
-				for _, item := range answer.GetItems() {
-					o := sim.Object(item.GetResource().AsMap())
-					required[o.Key()] = o
-				}
-			}
-			golden(t, filepath.Join(root, "example", name, "observed.yaml"), observed)
-			golden(t, filepath.Join(root, "example", name, "required.yaml"), (&sim.Cluster{Objects: required}).All(""))
+			r := rendered(t, name)
+			golden(t, filepath.Join(root, "example", name, "observed.yaml"), r.Observed)
+			golden(t, filepath.Join(root, "example", name, "required.yaml"), r.Required)
 		})
 	}
+}
+
+// rendered plays an example as kymafn render does.
+func rendered(t *testing.T, name string) preview.Rendering {
+	t.Helper()
+	c, err := composer.New()
+	if err != nil {
+		t.Fatal(err)
+	}
+	player := preview.Player{Composer: c, Known: &known.State{}, Now: time.Now()}
+	for _, o := range load(t, "testdata/examples", name+".plane.yaml") {
+		player.Known.Files = append(player.Known.Files, source.Document{Object: o})
+	}
+	s := subject.Subject{XR: load(t, root, "example", name, "xr.yaml")[0]}
+	for _, step := range load(t, root, "example", name, "composition.yaml")[0].List("spec.pipeline") {
+		if text := step.Text("input.inline.template"); text != "" {
+			s.Steps = append(s.Steps, subject.Step{Other: templated(t, text, s.XR).Function})
+		} else {
+			s.Steps = append(s.Steps, subject.Step{Input: source.Document{Object: step.Map("input")}})
+		}
+	}
+	r, err := player.Render(t.Context(), s)
+	if err = errors.Join(err, r.Unready); err != nil {
+		t.Fatal(err)
+	}
+	return r
 }
 
 func golden(t *testing.T, path string, objects []sim.Object) {

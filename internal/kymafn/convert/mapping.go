@@ -13,9 +13,6 @@ import (
 )
 
 const (
-	platformCloudFoundry = "cloudfoundry"
-	platformSubaccount   = "subaccount-api-access"
-
 	primaryIDPath   = "spec.forProvider.primaryID"
 	secondaryIDPath = "spec.forProvider.secondaryID"
 )
@@ -52,19 +49,19 @@ func (c *converter) instanceMapping(m manifest) *entry {
 	switch ids.Platform {
 	case hana.PlatformKubernetes:
 		in.TargetNamespace, in.AllNamespaces = ids.SecondaryID, ids.SecondaryID == ""
-	case platformCloudFoundry:
+	case hana.PlatformCloudFoundry:
 		in.CloudFoundry = &v1beta1.CloudFoundryTarget{OrgID: ids.PrimaryID}
 		if ids.SecondaryID != "" {
 			in.CloudFoundry.SpaceID = &ids.SecondaryID
 		}
-	case platformSubaccount:
+	case hana.PlatformSubaccount:
 		in.Subaccount = &v1beta1.SubaccountTarget{ID: ids.PrimaryID}
 		if ids.SecondaryID != "" {
 			c.errorf(m.At(secondaryIDPath), "an entry for a subaccount cannot have a secondaryID, and would be another mapping: keep this one as it is, and leave it out")
 		}
 	default:
 		var faults fault.List
-		faults.Enum(field.NewPath("spec", "forProvider", "platform"), ids.Platform, hana.PlatformKubernetes, platformCloudFoundry, platformSubaccount)
+		faults.Enum(field.NewPath("spec", "forProvider", "platform"), ids.Platform, hana.PlatformKubernetes, hana.PlatformCloudFoundry, hana.PlatformSubaccount)
 		c.addFaults(m.Document, faults)
 	}
 	m.cluster = connection{}

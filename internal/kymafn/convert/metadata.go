@@ -6,29 +6,18 @@ import (
 	"strings"
 
 	"github.com/functionkyma/function-kyma/internal/btp"
-	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/document"
 )
 
 // The operator's and Helm's labels and annotations.
 // See https://github.com/SAP/sap-btp-service-operator/tree/main/api/common
 const (
-	labelStale            = btp.Group + "/stale"
-	labelSecretRefPrefix  = btp.Group + "/secret-ref_"
-	annotationForceRotate = btp.Group + "/forceRotate"
+	labelStale           = btp.Group + "/stale"
+	labelSecretRefPrefix = btp.Group + "/secret-ref_"
 
 	labelManagedBy       = "app.kubernetes.io/managed-by"
 	annotationHelmHook   = "helm.sh/hook"
 	annotationHelmPolicy = "helm.sh/resource-policy"
-)
-
-// The annotations by which a manifest for wrap sets the fields of its entry.
-const (
-	controlDeletionPolicy = stored.Prefix + "deletion-policy"
-	controlProtection     = stored.Prefix + "deletion-protection"
-	controlAdopt          = stored.Prefix + "adopt"
-	controlObserveOnly    = stored.Prefix + "observe-only"
-	controlRotate         = stored.Prefix + "rotate"
-	controlDependsOn      = stored.Prefix + "depends-on"
 )
 
 // A tool applies manifests, and deletes those that it no longer has.
@@ -76,9 +65,9 @@ func (c *converter) carried(m manifest, path string) (kept map[string]string) {
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		at := m.At(path + "[" + key + "]")
 		switch t, isMark := toolOf(key, all[key]); {
-		case key == annotationForceRotate:
+		case key == btp.AnnotationForceRotate:
 			c.notef(at, "left out %s, with which the binding would rotate for ever: to rotate it once, give rotate a new value", key)
-		case key == controlDependsOn:
+		case key == document.ControlDependsOn:
 			c.notef(at, "left out %s, as the entries have new keys: set dependsOn", key)
 		case strings.HasPrefix(key, annotationHelmHook):
 			c.notef(m.At(annotationPath(annotationHelmHook)), "left out the annotations of a Helm hook: the resource lasts as long as its entry, and dependsOn gives the order")

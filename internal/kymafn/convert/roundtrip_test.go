@@ -14,6 +14,7 @@ import (
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	gocmp "github.com/google/go-cmp/cmp"
 
+	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/composer"
 	"github.com/functionkyma/function-kyma/internal/kymafn/source"
 	"github.com/functionkyma/function-kyma/internal/sim"
@@ -101,7 +102,7 @@ func withoutMarks(o sim.Object) sim.Object {
 	delete(o, "apiVersion")
 	annotations := o.Map("metadata.annotations")
 	maps.DeleteFunc(annotations, func(key string, _ any) bool {
-		return strings.Contains(key, "kyma.fn.crossplane.io/") || key == annotationForceRotate
+		return strings.Contains(key, "kyma.fn.crossplane.io/") || key == btp.AnnotationForceRotate
 	})
 	if len(annotations) == 0 {
 		o.Set("metadata.annotations", nil)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
+	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/stored"
 )
@@ -23,7 +24,7 @@ var passwordName = regexp.MustCompile(`(?i)(password|passwd|secret|(api|private)
 func (c *converter) instance(m manifest) *entry {
 	in := &v1beta1.Instance{Resource: c.resource(&m), InstanceSpec: decode[v1beta1.InstanceSpec](&c.report, m.Document, "spec", "userInfo")}
 	in.Parameters = c.parameters(m)
-	in.DeletionProtection = c.flag(m, controlProtection)
+	in.DeletionProtection = c.flag(m, document.ControlProtection)
 	if marked, _ := m.Map("metadata.annotations")[stored.AnnotationProtected].(string); marked != "" {
 		in.DeletionProtection = new(true)
 	}
@@ -32,7 +33,7 @@ func (c *converter) instance(m manifest) *entry {
 
 func (c *converter) binding(m manifest) *entry {
 	in := &v1beta1.Binding{Resource: c.resource(&m), BindingSpec: decode[v1beta1.BindingSpec](&c.report, m.Document, "spec", "userInfo")}
-	in.Parameters, in.Rotate = c.parameters(m), m.Text(annotationPath(controlRotate))
+	in.Parameters, in.Rotate = c.parameters(m), m.Text(annotationPath(document.ControlRotate))
 	return &entry{manifest: m, binding: in}
 }
 
@@ -47,16 +48,16 @@ func (c *converter) resource(m *manifest) v1beta1.Resource {
 	m.ref.Namespace = cmp.Or(m.ref.Namespace, c.Namespace)
 
 	res := v1beta1.Resource{Labels: c.carried(*m, "metadata.labels"), Annotations: c.carried(*m, "metadata.annotations"), ResourceName: m.resourceName}
-	res.ObserveOnly = m.policies.ObserveOnly() || isTrue(c.flag(*m, controlObserveOnly))
+	res.ObserveOnly = m.policies.ObserveOnly() || isTrue(c.flag(*m, document.ControlObserveOnly))
 	if !res.ObserveOnly {
-		res.DeletionPolicy, res.Adopt = m.deletionPolicy(), c.Adopt || isTrue(c.flag(*m, controlAdopt))
+		res.DeletionPolicy, res.Adopt = m.deletionPolicy(), c.Adopt || isTrue(c.flag(*m, document.ControlAdopt))
 	}
 	return res
 }
 
 // deletionPolicy is what has held so far. It is empty for a manifest that Crossplane has never had.
 func (m manifest) deletionPolicy() v1beta1.DeletionPolicy {
-	switch stated := v1beta1.DeletionPolicy(m.Text(annotationPath(controlDeletionPolicy))); {
+	switch stated := v1beta1.DeletionPolicy(m.Text(annotationPath(document.ControlDeletionPolicy))); {
 	case m.inObject:
 		return deletionPolicyOf(m.policies)
 	case stated != "":

@@ -5,6 +5,7 @@ package source
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,7 +17,6 @@ import (
 	yamlv2 "go.yaml.in/yaml/v2"
 	yamlv3 "go.yaml.in/yaml/v3"
 	kjson "k8s.io/apimachinery/pkg/util/json"
-	"sigs.k8s.io/yaml"
 
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
@@ -146,14 +146,28 @@ func nextValue(values *yamlv2.Decoder) (value any, err error) {
 	if err := values.Decode(&raw); err != nil {
 		return nil, err
 	}
-	text, err := yamlv2.Marshal(raw)
-	if err == nil {
-		text, err = yaml.YAMLToJSON(text)
-	}
+	text, err := json.Marshal(withTextKeys(raw))
 	if err == nil {
 		err = kjson.Unmarshal(text, &value)
 	}
 	return value, err
+}
+
+// withTextKeys turns keys such as 80 into text, as JSON has no others.
+func withTextKeys(v any) any {
+	switch v := v.(type) {
+	case map[any]any:
+		fields := make(map[string]any, len(v))
+		for key, inner := range v {
+			fields[fmt.Sprint(key)] = withTextKeys(inner)
+		}
+		return fields
+	case []any:
+		for i, inner := range v {
+			v[i] = withTextKeys(inner)
+		}
+	}
+	return v
 }
 
 func manifests(file string, value any, node *yamlv3.Node) ([]Document, error) {

@@ -119,3 +119,11 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestKeysStayAsWritten(t *testing.T) {
+	got, err := ParseValue("v.yaml", []byte(`{"<<": {a: 1}, 80: http, merged: {<<: {a: 1, b: 1}, b: 2}}`))
+	want := map[string]any{"<<": map[string]any{"a": int64(1)}, "80": "http", "merged": map[string]any{"a": int64(1), "b": int64(2)}}
+	if diff := cmp.Diff(want, got); err != nil || diff != "" {
+		t.Errorf("%v: -want, +got:\n%s", err, diff)
+	}
+}

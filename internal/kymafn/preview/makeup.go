@@ -1,0 +1,166 @@
+package preview
+
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+
+	"github.com/functionkyma/function-kyma/apis/v1alpha1"
+	"github.com/functionkyma/function-kyma/input/v1beta1"
+	"github.com/functionkyma/function-kyma/internal/btp"
+	"github.com/functionkyma/function-kyma/internal/credentials"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/sim"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/wire"
+)
+
+const madeUpKubeconfig = `apiVersion: v1
+kind: Config
+clusters: [{name: made-up, cluster: {server: "https://made-up.example.org"}}]
+contexts: [{name: made-up, context: {cluster: made-up, user: made-up}}]
+current-context: made-up
+users: [{name: made-up, user: {token: ` + sim.Canary + `}}]
+`
+
+const (
+	madeUpUAA   = `{"url": "https://uaa.example.org", "clientid": "made-up", "clientsecret": "` + sim.Canary + `"}`
+	madeUpAdmin = `{"baseurl": "api.hana.example.org", "uaa": ` + madeUpUAA + `}`
+)
+
+// expectAtOnce makes up what cannot wait until the play rests. By then, an entry would have
+// created what it adopts. No step makes the operator's ConfigMap, or a live kubeconfig
+// that may not be read.
+func (w *world) expectAtOnce(c *sim.Cluster, e plan.Expectation) {
+	adopts := e.Spec != nil && e.Name != ""
+	if adopts || e.Else == reason.ClusterIDNotFound || w.Known.Live != nil && e.Kind == "Secret" && e.Else == reason.KubeconfigNotFound {
+		w.supply(place{c, e.String()}, e)
+	}
+}
+
+// makeUp supplies what the input refers to, and reports whether there was any. It is for
+// when the play rests: until then, a step may yet make it.
+func (w *world) makeUp() (supplied bool) {
+	for _, a := range w.actors {
+		if a.refused != nil {
+			continue
+		}
+		for at, e := range a.expectations {
+			supplied = w.supply(at, e) || supplied
+		}
+	}
+	return supplied
+}
+
+func (w *world) supply(at place, e plan.Expectation) (supplied bool) {
+	if e.Name == "" {
+		return w.register(e)
+	}
+	if e.Kind != "Secret" || at.cluster == w.Plane {
+		w.lookAt(at.cluster, e.Ref)
+	}
+	if at.now() == nil && w.existed[at] == nil && !w.absent[at] && at.cluster.Failure == "" {
+		o, what := w.invent(at.cluster, e)
+		if o == nil {
+			if e.Kind != "Secret" {
+				w.assume("%s does not exist, as --required-resources lacks it", e.Ref)
+			}
+			return false
+		}
+		w.enter(at.cluster, o)
+		w.supplySecrets()
+		w.assume("%s%s exists%s", e.Ref, w.in(at.cluster), what)
+		supplied, w.complete[at], w.blind[at] = true, false, e.Kind == "Secret"
+	}
+	return w.addKeys(at, e) || supplied
+}
+
+// invent returns a resource that meets an Expectation, and what is to be said about it. It
+// returns nil for one that cannot be made up, such as a class.
+func (w *world) invent(c *sim.Cluster, e plan.Expectation) (o sim.Object, what string) {
+	o = sim.Stub(e.Ref)
+	switch {
+	case e.Spec != nil:
+		o.Set("spec", wire.Encode(e.Spec).AsMap())
+		return o, ", as its entry adopts it, and has the entry's spec"
+	case e.Else == reason.ClusterIDNotFound:
+		o.Set("data.CLUSTER_ID", c.ID("cluster", c.Name))
+		return o, ", with a made-up CLUSTER_ID"
+	case e.GroupKind() == btp.InstanceKind.GroupKind():
+		return o, ", is ready, and has a made-up ID"
+	case e.GroupKind() == btp.BindingKind.GroupKind():
+		o.Set("spec.serviceInstanceName", "made-up")
+		return o, ", is ready, and has made-up credentials"
+	case e.Else == reason.KubeconfigNotFound:
+		return o, ", with a kubeconfig that works"
+	case e.Else == reason.AdminCredentialsIncomplete:
+		return sim.Secret(e.Namespace, e.Name, map[string]string{"baseurl": "api.hana.example.org", "uaa": madeUpUAA}), ", with made-up admin credentials"
+	case e.Else == reason.SecretNotFound:
+		return sim.Secret(e.Namespace, e.Name, map[string]string{"user": "made-up", "password": sim.Canary}), ", with made-up credentials"
+	case e.Else == reason.KymaClusterNotFound:
+		o.Set("spec", v1alpha1.ClusterSpec{ProviderConfigRef: &v1beta1.NameRef{Name: e.Name}, Grants: grantAll})
+		return o, ", and grants what is asked for"
+	case e.Else == reason.EnvironmentBindingNotFound:
+		o.Set("spec.writeConnectionSecretToRef", v1beta1.ObjectRef{Name: e.Name + "-kubeconfig", Namespace: inventory.DefaultSecretNamespace})
+		return o, ""
+	case w.provide(o):
+		return o, ", is ready, and has a made-up ID"
+	}
+	return nil, ""
+}
+
+var (
+	all      = []string{"*"}
+	grantAll = []v1alpha1.Grant{{
+		ClaimNamespaces: all, Namespaces: all, AllNamespaces: true, BTPAccessCredentialsSecrets: all, CredentialsSecretNamespaces: all,
+		AdminCredentialsSecrets: all, ClusterIDConfigMaps: all, Databases: all, MappingTargets: all,
+	}}
+)
+
+// register makes up a KymaCluster for a connection that a claim names itself.
+func (w *world) register(e plan.Expectation) bool {
+	o := sim.Stub(e.At("", "made-up-"+stored.Digest(string(sim.Print(sim.From(wire.Encode(e.Spec)))))))
+	if w.Known.Live != nil || w.Plane.Objects[o.Key()] != nil {
+		return false
+	}
+	o.Set("spec", e.Spec)
+	o.Set("spec.grants", grantAll)
+	w.enter(w.Plane, o)
+	w.assume("a KymaCluster grants what is asked for")
+	return true
+}
+
+// addKeys gives a made-up Secret the keys that are read from it.
+func (w *world) addKeys(at place, e plan.Expectation) (added bool) {
+	secret := at.now()
+	// What the play has written is made up too, unless a step has composed it.
+	if e.Kind != "Secret" || secret == nil || w.complete[at] || sim.Controller(secret) != "" && !w.blind[at] {
+		return false
+	}
+	data := credentials.Data(secret.Data())
+	for _, key := range data.Keys() {
+		// The Secret may be packed under any key, and twice.
+		data = data.Unpacked(key)
+	}
+	for _, key := range slices.Sorted(slices.Values(e.Keys)) {
+		if _, _, has := data.Get(key); has || key == "" {
+			continue
+		}
+		value := map[reason.Reason]string{reason.KubeconfigNotFound: madeUpKubeconfig, reason.AdminCredentialsIncomplete: madeUpAdmin}[e.Else]
+		if value == "" {
+			value = "made-up-" + key
+			w.assume("%s%s has the key %s", e.Ref, w.in(at.cluster), key)
+		}
+		secret["data"], added = withKey(secret.Map("data"), key, value), true
+	}
+	return added
+}
+
+// withKey takes any key, where a field path would stumble over some.
+func withKey(data sim.Object, key, value string) map[string]any {
+	all := map[string]any{key: base64.StdEncoding.EncodeToString([]byte(value))}
+	maps.Copy(all, data)
+	return all
+}

@@ -1,0 +1,82 @@
+// Package report prints renderings and plans.
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/kymafn/preview"
+	"github.com/functionkyma/function-kyma/internal/kymafn/subject"
+	"github.com/functionkyma/function-kyma/internal/sim"
+)
+
+// renderGroup is that of the resources which crossplane render adds on request.
+const renderGroup = "render.crossplane.io/v1beta1"
+
+// Include says what to print besides the XR's status and the composed resources.
+type Include struct{ FullXR, Results, Context bool }
+
+// YAML returns what crossplane render would print, given the settled state as observed.
+func YAML(r preview.Rendering, include Include) []byte {
+	all := []sim.Object{composite(r, include.FullXR)}
+	for _, o := range r.Desired {
+		all = append(all, asComposed(o, r.XR))
+	}
+	for _, result := range r.Results {
+		if include.Results {
+			all = append(all, sim.Object{"apiVersion": renderGroup, "kind": "Result", "step": result.Step, "severity": result.GetSeverity().String(), "message": result.GetMessage()})
+		}
+	}
+	if include.Context {
+		all = append(all, sim.Object{"apiVersion": renderGroup, "kind": "Context", "fields": r.Context})
+	}
+	return sim.Print(all...)
+}
+
+func composite(r preview.Rendering, full bool) sim.Object {
+	xr := sim.Stub(r.XR.Ref())
+	if full {
+		xr = r.XR.Copy()
+	}
+	xr.Set("status", r.XR.Get("status"))
+	xr.SetCondition("Synced", true, "ReconcileSuccess", "")
+	conditions := xr.List("status.conditions")
+	slices.SortFunc(conditions, func(a, b sim.Object) int { return cmp.Compare(a.Text("type"), b.Text("type")) })
+	xr.Set("status.conditions", conditions)
+
+	var refs []kube.Ref
+	for _, o := range r.Desired {
+		ref := o.Ref()
+		if r.XR.Ref().Namespace != "" {
+			ref.Namespace = ""
+		}
+		refs = append(refs, ref)
+	}
+	order := func(r kube.Ref) string { return r.APIVersion + r.Kind + r.Name + r.Namespace }
+	slices.SortFunc(refs, func(a, b kube.Ref) int { return cmp.Compare(order(a), order(b)) })
+	path := "spec.crossplane.resourceRefs"
+	if r.XR.Get("spec.claimRef") != nil {
+		path = "spec.resourceRefs"
+	}
+	if refs != nil {
+		xr.Set(path, refs)
+	}
+	return xr
+}
+
+// asComposed adds the metadata of Crossplane's that the simulator does without.
+func asComposed(o, xr sim.Object) sim.Object {
+	o = o.Copy()
+	for _, label := range []string{subject.LabelComposite, subject.LabelClaimName, subject.LabelClaimNamespace} {
+		if value := xr.Map("metadata.labels")[label]; value != nil {
+			o.Set("metadata.labels["+label+"]", value)
+		}
+	}
+	for _, owner := range o.List("metadata.ownerReferences") {
+		if owner["controller"] == true {
+			owner["blockOwnerDeletion"] = true
+		}
+	}
+	return o
+}

@@ -1,0 +1,117 @@
+package subject
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/uuid"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/sim"
+)
+
+// The labels that Crossplane gives an XR, and all that it composes.
+const (
+	LabelComposite      = "crossplane.io/composite"
+	LabelClaimName      = "crossplane.io/claim-name"
+	LabelClaimNamespace = "crossplane.io/claim-namespace"
+)
+
+const (
+	annotationLastApplied  = "kubectl.kubernetes.io/last-applied-configuration"
+	annotationExternalName = "crossplane.io/external-name"
+)
+
+// claimFields are the fields of a claim's spec that its XR does not get.
+var claimFields = []string{"resourceRef", "compositeDeletePolicy", "writeConnectionSecretToRef"}
+
+// applied returns the XR as it is once kubectl has applied it or its claim.
+func applied(written sim.Object, now existing, kind kube.Ref) sim.Object {
+	isClaim := kind.Kind != written.Text("kind")
+	xr := now.xr.Copy()
+	switch {
+	case xr != nil:
+	case isClaim:
+		// Crossplane's own suffix is random.
+		xr = sim.Stub(kind.At("", written.Ref().Name+"-xxxxx"))
+	default:
+		xr = written.Copy()
+	}
+	xr.Set("apiVersion", kind.APIVersion)
+	if !isClaim && xr["status"] == nil {
+		xr.Set("status", written["status"])
+	}
+
+	spec := sim.Object{}
+	maps.Copy(spec, written.Copy().Map("spec"))
+	if isClaim {
+		maps.DeleteFunc(spec, func(name string, _ any) bool { return slices.Contains(claimFields, name) })
+	}
+	for _, name := range kube.CrossplaneFields {
+		spec.Set(name, merged(xr.Map("spec")[name], spec[name]))
+	}
+	xr.Set("spec", spec)
+	applyMetadata(xr, written, now.written)
+
+	if ref := written.Ref(); isClaim {
+		xr.Set("spec.claimRef", ref)
+		xr.Set(label(LabelClaimName), ref.Name)
+		xr.Set(label(LabelClaimNamespace), ref.Namespace)
+		// Crossplane lets no claim change this.
+		if name := now.xr.Get(annotation(annotationExternalName)); name != nil {
+			xr.Set(annotation(annotationExternalName), name)
+		}
+	}
+	if xr.Text(label(LabelComposite)) == "" {
+		xr.Set(label(LabelComposite), xr.Ref().Name)
+	}
+	if ref := xr.Ref(); xr.Text("metadata.uid") == "" {
+		// This is the UID that crossplane render makes up.
+		seed := strings.Join([]string{schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).String(), ref.Namespace, ref.Name}, "\x00")
+		xr.Set("metadata.uid", uuid.NewSHA1(uuid.Nil, []byte(seed)).String())
+	}
+	return xr
+}
+
+func label(key string) string      { return "metadata.labels[" + key + "]" }
+func annotation(key string) string { return "metadata.annotations[" + key + "]" }
+
+// merged lays the fields of one map over those of another. Any other value replaces the old one.
+func merged(old, given any) any {
+	fields, isMap := old.(map[string]any)
+	if over, ok := given.(map[string]any); isMap && ok {
+		fields = maps.Clone(fields)
+		maps.Copy(fields, over)
+		return fields
+	}
+	if given == nil {
+		return old
+	}
+	return given
+}
+
+// applyMetadata keeps the labels and annotations that others have set, and removes those
+// that only the last apply had. Before is the XR or the claim as it is now.
+func applyMetadata(xr, written, before sim.Object) {
+	var last sim.Object
+	_ = json.Unmarshal([]byte(before.Text(annotation(annotationLastApplied))), &last) // Only kubectl's client-side apply sets it.
+	for _, section := range []string{"labels", "annotations"} {
+		path := "metadata." + section
+		fields := xr.Map(path)
+		maps.DeleteFunc(fields, func(key string, _ any) bool {
+			return last.Map(path)[key] != nil || appliedServerSide(before, "f:metadata", "f:"+section, "f:"+key)
+		})
+		xr.Set(path, merged(xr.Get(path), written.Get(path)))
+	}
+}
+
+// appliedServerSide reports whether a tool such as Flux has applied a field.
+func appliedServerSide(o sim.Object, keys ...string) bool {
+	return slices.ContainsFunc(o.List("metadata.managedFields"), func(m sim.Object) bool {
+		byCrossplane := strings.HasPrefix(m.Text("manager"), "apiextensions.crossplane.io/")
+		return m.Text("operation") == "Apply" && !byCrossplane && m.Get("fieldsV1["+strings.Join(keys, "][")+"]") != nil
+	})
+}

@@ -1,0 +1,136 @@
+package subject
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/kymafn/source"
+	"github.com/functionkyma/function-kyma/internal/sim"
+	"github.com/functionkyma/function-kyma/internal/wire"
+)
+
+// existing is what there is of an XR or a claim. Either part may be nil.
+type existing struct {
+	// written is the one of the two that the user has in a file.
+	written, xr sim.Object
+}
+
+// find looks for an XR of a kind, given the Ref of that or of its claim.
+func (l *Loader) find(ctx context.Context, ref, kind kube.Ref) (existing, error) {
+	if l.Known.Live == nil {
+		return l.findObserved(ref, kind), nil
+	}
+	written, err := l.Known.Live.Get(ctx, ref)
+	now := existing{written, written}
+	if name := written.Text("spec.resourceRef.name"); ref.Kind != kind.Kind {
+		if now.xr = nil; name != "" {
+			now.xr, err = l.Known.Live.Get(ctx, kind.At("", name))
+		}
+	}
+	if err == nil && (now.written.Deleting() || now.xr.Deleting()) {
+		err = fmt.Errorf("%s is being deleted, so no edit reaches it any more", ref)
+	}
+	return now, err
+}
+
+// findObserved takes the XR from the observed files, or else its name and UID from what it has composed.
+func (l *Loader) findObserved(ref, kind kube.Ref) (now existing) {
+	isClaim := ref.Kind != kind.Kind
+	is := func(name string, o sim.Object) bool {
+		if isClaim {
+			return o.Text(label(LabelClaimName)) == ref.Name && o.Text(label(LabelClaimNamespace)) == ref.Namespace
+		}
+		return name == ref.Name && (ref.Namespace == "" || o.Ref().Namespace == ref.Namespace)
+	}
+	for _, d := range l.Observed {
+		// What a render prints of an XR has no UID, and no spec but Crossplane's.
+		if d.Ref().GroupKind() == kind.GroupKind() && d.Text("metadata.uid") != "" && is(d.Ref().Name, d.Object) {
+			if now.xr = d.Object; !isClaim {
+				now.written = d.Object
+			}
+			return now
+		}
+		if owner, _ := kube.Controller(d.Struct()); owner.Kind == kind.Kind && is(owner.Name, d.Object) {
+			if now.xr = sim.Stub(kind.At("", owner.Name)); !isClaim {
+				now.xr = sim.Stub(ref)
+			}
+			now.xr.Set("metadata.uid", owner.UID)
+		}
+	}
+	return now
+}
+
+// observe adds what the XR has composed. Now is nil for a new XR.
+func (l *Loader) observe(ctx context.Context, s *Subject, now sim.Object) error {
+	if l.Known.Live == nil {
+		return l.observeFiles(s)
+	}
+	// The references in a file may be out of date.
+	machinery(s.XR).Set("resourceRefs", machinery(now).Get("resourceRefs"))
+	for _, ref := range references(now) {
+		d, sure, err := l.Known.Get(ctx, ref)
+		switch controller := sim.Controller(d.Object); {
+		case err != nil:
+			return err
+		case !sure && ref.Kind != "Secret":
+			return fmt.Errorf("cannot read %s, which %s has composed: get the right to", ref, s.Name())
+		case !sure:
+			s.Unread = append(s.Unread, ref)
+		case d.Text(sim.ResourceName) != "" && (controller == "" || controller == now.Text("metadata.uid")):
+			s.Composed = append(s.Composed, d.Object)
+		}
+	}
+	return nil
+}
+
+func (l *Loader) observeFiles(s *Subject) error {
+	byName := map[string]source.Document{}
+	for _, d := range l.Observed {
+		name, controller := d.Text(sim.ResourceName), sim.Controller(d.Object)
+		if name == "" || controller != "" && controller != s.XR.Text("metadata.uid") || !mayBeOf(s.XR, d.Object) {
+			continue
+		}
+		if first, twice := byName[name]; twice && first.Key() != d.Key() {
+			return d.At(sim.ResourceName).Errorf("%s has the composition resource name %q too: give only the resources of %s", first.At(""), name, s.Name())
+		}
+		byName[name], s.Composed = d, append(s.Composed, d.Object)
+	}
+	if len(l.Observed) > 0 && s.Composed == nil {
+		return l.Observed[0].At("").Errorf("none of the observed resources is composed by %s: give those that it controls, each with its annotation %s", s.Name(), kube.AnnotationResourceName)
+	}
+
+	// What is left out of an export would seem to be created, and never to be deleted.
+	for _, ref := range references(s.XR) {
+		switch {
+		case slices.ContainsFunc(s.Composed, func(o sim.Object) bool { return o.Text("kind") == ref.Kind && o.Ref().Name == ref.Name }):
+		case ref.Kind == "Secret":
+			s.Unread = append(s.Unread, ref)
+		case len(l.Observed) > 0:
+			return fmt.Errorf("%s has composed %s, which the observed resources lack: add it", s.Name(), ref)
+		}
+	}
+	if len(l.Observed) == 0 {
+		s.Unread = nil
+		machinery(s.XR).Set("resourceRefs", nil)
+	}
+	return nil
+}
+
+// mayBeOf tells by its label whether a resource without an owner is an XR's. An XR has
+// that label too, and is not its own resource.
+func mayBeOf(xr, o sim.Object) bool {
+	root := o.Text(label(LabelComposite))
+	return o.Ref() != xr.Ref() && (sim.Controller(o) != "" || root == "" || root == xr.Text(label(LabelComposite)))
+}
+
+func references(xr sim.Object) (refs []kube.Ref) {
+	for _, o := range machinery(xr).List("resourceRefs") {
+		if ref := wire.Read[kube.Ref](o.Struct()); ref.Name != "" {
+			refs = append(refs, ref.At(cmp.Or(xr.Ref().Namespace, ref.Namespace), ref.Name))
+		}
+	}
+	return refs
+}
