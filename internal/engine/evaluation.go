@@ -51,6 +51,9 @@ func (v *evaluation) evaluate() State {
 	if v.off() {
 		return v.leaveOut()
 	}
+	if v.e.Intent.On.Certainty == lifecycle.Unknown && v.Faults == nil {
+		defer v.excuseValues()
+	}
 	var state State
 	switch v.d.Kind {
 	case document.Instances:

@@ -47,6 +47,15 @@ func (v *evaluation) surelyOffByItself() bool {
 	return isBool && !when.BoolValue && gaps.None()
 }
 
+// excuseValues takes back the faults that come from an entry's values. It may
+// yet turn out to be off, and a fatal result would keep Crossplane from ever finding out.
+func (v *evaluation) excuseValues() {
+	if v.Faults != nil && !v.scope.Stopped() {
+		v.Faults = nil
+		v.checkUnevaluated()
+	}
+}
+
 // hasAnything reports whether to leave the entry out would take anything away.
 func (v *evaluation) hasAnything() bool {
 	into := wire.Struct(v.d.Fields, "into")

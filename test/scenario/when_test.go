@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -145,5 +146,21 @@ func TestFallbackTakesNothingFromAWorkload(t *testing.T) {
 		c.Context = nil
 		c.keeps(c.w.Plane, "Deployment jobs/worker")
 		c.reports("InputNotFound")
+	}
+}
+
+// Whether the entry is on shows only once CLUSTER_ID is read, which a fatal result would prevent.
+func TestValuesOfAnEntryThatMayBeOff(t *testing.T) {
+	for where, top := range map[string]string{"Remote": onKyma, "Local": "namespace: shop\n"} {
+		t.Run(where, func(t *testing.T) {
+			const entry = "instances: {db: {when: \"${{ cluster.id %s 'production' }}\", name: '${{ xr.spec.size }}', " + anOffering + "}}"
+			w, shop := sim.New(), app("shop")
+			shop.Set("spec.size", 1)
+			xr := w.Add(shop, services(t, top+fmt.Sprintf(entry, "==")))
+			settleReady(t, w, xr)
+
+			xr.Steps = []sim.Step{services(t, top+fmt.Sprintf(entry, "!="))}
+			settleWith(t, w, xr, "InvalidInput", "instances.db.name: must be a string")
+		})
 	}
 }
