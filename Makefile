@@ -131,9 +131,9 @@ bench: build .bin/function-go-templating
 	@cd test && go build -o $(BIN)/floor ./bench/floor && go build -o $(BIN)/bench ./bench
 	@$(BIN)/bench -bin $(BIN) $(FLAGS)
 
-## bench-rounds: time from apply to Ready on the real control plane; RUN=Stack or RUN=Claims picks one
-bench-rounds: $(CONTROL_PLANE)
-	cd test && go test -tags e2e,rounds -count=1 -timeout 40m -run 'TestRounds$(RUN)' -v ./e2e $(FLAGS)
+## bench-rounds: time from apply to Ready on the real control plane; RUN=Stack, Claims or Plan picks one
+bench-rounds: $(CONTROL_PLANE) cli
+	cd test && go test -tags e2e,rounds -count=1 -timeout 60m -run 'TestRounds$(RUN)' -v ./e2e $(FLAGS)
 
 ## xpkg: build the Function and Configuration packages into .out/xpkg
 xpkg: .bin/crossplane

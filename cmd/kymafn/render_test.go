@@ -91,6 +91,11 @@ func TestRenderMakesUpWhatIsOnlyReferredTo(t *testing.T) {
 			onKyma + "bindings: {db: {observeOnly: true}}\ndeliveries: {app: {binding: db, sourceKeys: [region], configMap: {name: app, namespace: shop}}}",
 			[]string{"region: made-up-region", "ServiceBinding shop/db in kyma exists"},
 		},
+		"PathIntoAListedKey": {
+			onKyma + "bindings: {db: {observeOnly: true}}\n" +
+				"deliveries: {app: {binding: db, sourceKeys: [uaa, clientid], keys: {A: uaa.zone, B: clientid}, configMap: {name: app, namespace: shop}}}",
+			[]string{"A: made-up-uaa.zone", "B: made-up-clientid"},
+		},
 		"SecretOfTheControlPlane": {
 			"deliveries: {app: {secretRef: {name: smtp}, keys: {HOST: server}, configMap: {name: app, namespace: shop}}}",
 			[]string{"HOST: made-up-server", "Secret crossplane-system/smtp exists"},

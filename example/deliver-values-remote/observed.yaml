@@ -207,8 +207,8 @@ metadata:
   generation: 1
   labels:
     crossplane.io/composite: blog
-  name: blog-346d7c57
-  uid: 00000000-0000-0000-0000-9bd0fe263676
+  name: blog-448fa8d2
+  uid: 00000000-0000-0000-0000-6126096e001b
 spec:
   forProvider:
     chart:
@@ -235,20 +235,20 @@ apiVersion: protection.crossplane.io/v1beta1
 kind: ClusterUsage
 metadata:
   annotations:
-    crossplane.io/composition-resource-name: chart-uses-binding-db-ycwf4yfrcq
+    crossplane.io/composition-resource-name: chart-uses-binding-db-7bmnx35vl3
     kyma.fn.crossplane.io/entry: delivery-chart
   generation: 1
   labels:
     crossplane.io/composite: blog
     kyma.fn.crossplane.io/uses: dxufn4t6lcd23xpomfdsac5x
-  name: blog-chart-uses-binding-db-ycwf4yfrcq-yumr5dpydz
-  uid: 00000000-0000-0000-0000-46392d67bf43
+  name: blog-chart-uses-binding-db-7bmnx35vl3-pucgiwfa4v
+  uid: 00000000-0000-0000-0000-ab481934f99c
 spec:
   by:
     apiVersion: helm.crossplane.io/v1beta1
     kind: Release
     resourceRef:
-      name: blog-346d7c57
+      name: blog-448fa8d2
   of:
     apiVersion: kubernetes.crossplane.io/v1alpha2
     kind: Object

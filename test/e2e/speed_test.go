@@ -62,6 +62,41 @@ spec:
 	reportRest(s, "claim", claims[len(claims)/2].Composed("XKymaServiceInstance")[0])
 }
 
+// Each XR has the CAP stack. They are paused once they are ready, so that their polls
+// do not take the two cores from the API server.
+func TestRoundsPlan(t *testing.T) {
+	s := newInstantScenario(t)
+	s.Timeout = 30 * time.Minute
+	example := s.Example("cap-app")
+	const batch = 10
+	for first := 0; first < *roundsClaims; first += batch {
+		var xrs []*kit.Resource
+		for i := first; i < min(first+batch, *roundsClaims); i++ {
+			name := s.Expand(fmt.Sprint("$NS-", i))
+			s.AddNamespace(name)
+			s.BTP.SetDelay(name, 0)
+			xrs = append(xrs, example.Create(name, "{cluster: $NS, namespace: "+name+"}"))
+		}
+		for _, xr := range xrs {
+			s.Eventually(xr.Available())
+			xr.Pause()
+		}
+	}
+	edited := example.Draft("{instances: {destination: null}, bindings: {destination: null}}")
+	for _, user := range []string{"admin", "reviewer"} {
+		kubeconfig := reviewer(s)
+		if user == "admin" {
+			kubeconfig = s.ControlPlane.Kubeconfig(user, "system:masters")
+		}
+		start := time.Now()
+		stdout, stderr, code := s.Kymafn(kubeconfig, "plan", edited)
+		if want := fmt.Sprintf("Plan for %d XRs: %d to delete.", *roundsClaims, 2**roundsClaims); code != 3 || !strings.Contains(stdout, want) {
+			t.Fatalf("want %q, got exit code %d:\n%s%s", want, code, stdout, stderr)
+		}
+		fmt.Printf("xrs=%d user=%s plan_s=%.1f\n", *roundsClaims, user, time.Since(start).Seconds())
+	}
+}
+
 func newInstantScenario(t *testing.T) *kit.Scenario {
 	t.Helper()
 	s := kit.NewAlone(t)

@@ -13,9 +13,10 @@ func (p *play) onDelete(c *sim.Cluster, o sim.Object) {
 	if t := (target{c, o.Key()}); p.wards[t] != nil {
 		p.fail("deletes a protected instance", "%s is deleted, but is protected", t)
 	}
+	p.deleted[target{c, o.Key()}] = true
 	h, ok := p.asHolder(o)
-	if ok && owner(o) >= 0 && p.log != nil {
-		p.world.Record = append(p.world.Record, "Crossplane deletes "+o.Text(sim.ResourceName))
+	if ok && owner(o) >= 0 {
+		p.tell("  round %d: Crossplane deletes %s", p.round, o.Text(sim.ResourceName))
 	}
 	switch {
 	case !ok:

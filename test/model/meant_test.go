@@ -9,8 +9,10 @@ import (
 // A sequence is one test case. All that it needs is in it, so it can be shrunk
 // and played again.
 type sequence struct {
-	scope  scope
-	scenes []scene
+	// planned has each scene planned before it is played.
+	planned bool
+	scope   scope
+	scenes  []scene
 	// abrupt starts the teardown without letting the last scene settle.
 	abrupt bool
 	// deleteXRs tears down by deleting the XRs, and not by removing all entries.

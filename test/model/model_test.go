@@ -10,6 +10,7 @@
 //	protection            the rules for protected instances
 //	knowledge             the rule for single requests
 //	ending                the rules for when the faults stop
+//	plan                  the rule for kymafn plan
 //	situation             what a run must reach
 //	walk                  small sequences for classes and templates
 //	sabotage, rows        proof that the rules can fail
@@ -47,6 +48,8 @@ var (
 	address  = flag.String("function", "", "judge the function that listens without TLS at this loopback address, such as 127.0.0.1:9443")
 )
 
+var modelTime = time.Date(2026, time.June, 1, 0, 0, 0, 0, time.UTC)
+
 // Each situation must come up in one of this many sequences at least.
 const rarest = 100
 
@@ -69,7 +72,7 @@ func testModel(t *testing.T, generate func(seed uint64) sequence, n int, situati
 		seeds := slices.Sorted(slices.Values(r.failed[kind]))
 		t.Errorf("%s: %d of %d sequences, such as %v", kind, len(seeds), r.played, seeds[:min(len(seeds), 10)])
 		for _, seed := range seeds[:min(len(seeds), *examples)] {
-			t.Logf("Seed %d, shrunk. Replay it in test/ with: go test ./model -seed %[1]d\n%s", seed, story(shrink(generate(uint64(seed)), f, kind), f))
+			t.Logf("Seed %d, shrunk. Replay it in test/ with: go test ./model -run '^%s$' -seed %[1]d\n%[3]s", seed, t.Name(), story(shrink(generate(uint64(seed)), f, kind), f))
 		}
 	}
 	if r.played < 10*rarest {
@@ -137,7 +140,6 @@ func function(t *testing.T) sim.Function {
 	if err != nil {
 		t.Fatal(err)
 	}
-	now := time.Date(2026, time.June, 1, 0, 0, 0, 0, time.UTC)
 	return func(_ context.Context, req *fnv1.RunFunctionRequest) (rsp *fnv1.RunFunctionResponse, err error) {
 		// A panic is a failure to shrink like any other.
 		defer func() {
@@ -145,7 +147,7 @@ func function(t *testing.T) sim.Function {
 				err = fmt.Errorf("panic: %v\n%s", r, debug.Stack())
 			}
 		}()
-		return c.Respond(req, now, time.Minute), nil
+		return c.Respond(req, modelTime, time.Minute), nil
 	}
 }
 

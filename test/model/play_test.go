@@ -45,6 +45,10 @@ type play struct {
 	// unapplied has what this reconcile failed to apply.
 	unapplied []sim.Object
 
+	// calls has all that BTP has seen, and deleted the targets whose deletion has begun in this scene.
+	calls   []string
+	deleted map[target]bool
+
 	failure *failure
 	reached map[situation]bool
 	// log, if set, is told what happens.
@@ -57,7 +61,7 @@ type play struct {
 func newPlay(q sequence, f sim.Function) *play {
 	w := sim.New()
 	p := &play{sequence: q, function: f, world: w, begun: map[target]sim.Object{}, reached: map[situation]bool{}, memories: [2]memory{newMemory(), newMemory()}}
-	p.wards, p.ids = map[target]*ward{}, map[string]bool{}
+	p.wards, p.ids, p.deleted = map[target]*ward{}, map[string]bool{}, map[target]bool{}
 	w.Prefill, w.OnDelete = true, p.onDelete
 	w.Unapplied = func(o sim.Object) bool {
 		if !picks(p.scene.unapplied, o.Key()) {
@@ -123,6 +127,11 @@ func (p *play) perform(s scene) (settled bool) {
 	}
 	p.stage(&s)
 	p.tellScene()
+	if p.planned {
+		s.rounds = untilSettled
+		clear(p.deleted)
+		defer p.foresee()()
+	}
 	for p.round = 1; p.round <= s.rounds && !settled && p.failure == nil; p.round++ {
 		for i, xr := range p.xrs {
 			if xr != nil && p.failure == nil {
@@ -140,7 +149,9 @@ func (p *play) perform(s scene) (settled bool) {
 			}
 		}
 		settled = len(written)+removed == 0
+		p.calls = append(p.calls, p.world.Record...)
 		p.tellRound()
+		p.world.Record = nil
 	}
 	return settled
 }

@@ -136,7 +136,7 @@ func (p *play) tellRound() {
 			news, p.toldReason[i] = append(news, appNames[i]+" reports "+reason), reason
 		}
 	}
-	if p.world.Record = nil; news != nil {
+	if news != nil {
 		p.tell("  round %d: %s", p.round, strings.Join(news, "; "))
 	}
 }

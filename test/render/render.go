@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 )
@@ -32,6 +33,9 @@ type Job struct {
 	FirstPass bool
 	// Function replaces the path of this function's binary.
 	Function string
+	// Kymafn, if set, runs kymafn with these arguments in place of the Crossplane CLI. It
+	// is given the same files, but nothing that is observed or required.
+	Kymafn []string
 }
 
 // Run starts the functions that the job needs, and returns what the CLI prints.
@@ -75,6 +79,10 @@ func (j Job) Run(ctx context.Context) ([]byte, error) {
 		args = append(args, "--observed-resources", in("observed.yaml"))
 	}
 	cli := exec.CommandContext(ctx, filepath.Join(j.Bin, "crossplane"), args...)
+	if j.Kymafn != nil {
+		args = slices.Concat(j.Kymafn, []string{in("xr.yaml"), in("composition.yaml"), functionsFile, "--xrd", in("xrd.yaml")})
+		cli = exec.CommandContext(ctx, filepath.Join(j.Bin, "kymafn"), args...)
+	}
 	var stderr bytes.Buffer
 	cli.Stderr = &stderr
 	out, err := cli.Output()

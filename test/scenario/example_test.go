@@ -109,18 +109,28 @@ func rendered(t *testing.T, name string) preview.Rendering {
 	if err != nil {
 		t.Fatal(err)
 	}
-	player := preview.Player{Composer: c, Known: &known.State{}, Now: time.Now()}
-	for _, o := range load(t, "testdata/examples", name+".plane.yaml") {
-		player.Known.Files = append(player.Known.Files, source.Document{Object: o})
+	read := func(path ...string) (all []source.Document) {
+		for _, o := range load(t, path...) {
+			all = append(all, source.Document{Object: o})
+		}
+		return all
 	}
-	s := subject.Subject{XR: load(t, root, "example", name, "xr.yaml")[0]}
-	for _, step := range load(t, root, "example", name, "composition.yaml")[0].List("spec.pipeline") {
-		if text := step.Text("input.inline.template"); text != "" {
-			s.Steps = append(s.Steps, subject.Step{Other: templated(t, text, s.XR).Function})
-		} else {
-			s.Steps = append(s.Steps, subject.Step{Input: source.Document{Object: step.Map("input")}})
+	loader := subject.Loader{
+		Known: &known.State{Files: read("testdata/examples", name+".plane.yaml")}, Composition: read(root, "example", name, "composition.yaml")[0],
+		// No Function is called at its address.
+		Functions: &subject.Functions{Documents: read(root, "example", name, "functions.yaml"), Annotations: map[string]string{"render.crossplane.io/runtime": "Development"}},
+	}
+	defer loader.Functions.Close()
+	s, err := loader.One(t.Context(), read(root, "example", name, "xr.yaml")[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, step := range s.Steps {
+		if step.Other != nil {
+			s.Steps[i].Other = templated(t, step.Input.Text("inline.template"), s.XR).Function
 		}
 	}
+	player := preview.Player{Composer: c, Known: loader.Known, Now: time.Now()}
 	r, err := player.Render(t.Context(), s)
 	if err = errors.Join(err, r.Unready); err != nil {
 		t.Fatal(err)

@@ -177,11 +177,11 @@ func (a *actor) reconcile(round int) error {
 // keepStatusOfOthers puts back the fields of the XR's status that no step has written.
 // The simulator has only the steps', but an expression may read the others.
 func (a *actor) keepStatusOfOthers() {
-	was := a.subject.XR
+	was := a.subject.XR.Copy()
 	for name, value := range was.Map("status") {
 		ours := appliedBy("apiextensions.crossplane.io/composite", was, []string{"status", name}, false)
-		if path := "status[" + name + "]"; !ours && a.Object.Get(path) == nil {
-			a.Object.Set(path, value)
+		if _, written := a.Object.Map("status")[name]; !ours && !written {
+			a.Object.Map("status")[name] = value
 		}
 	}
 }

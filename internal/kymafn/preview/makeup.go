@@ -1,15 +1,16 @@
 package preview
 
 import (
-	"encoding/base64"
-	"maps"
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/credentials"
 	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/sim"
@@ -140,27 +141,38 @@ func (w *world) addKeys(at place, e plan.Expectation) (added bool) {
 		return false
 	}
 	data := credentials.Data(secret.Data())
-	for _, key := range data.Keys() {
-		// The Secret may be packed under any key, and twice.
-		data = data.Unpacked(key)
-	}
-	for _, key := range slices.Sorted(slices.Values(e.Keys)) {
-		if _, _, has := data.Get(key); has || key == "" {
+	for _, path := range slices.Sorted(slices.Values(e.Keys)) {
+		if _, _, has := asRead(at, data, e).Get(path); has || path == "" {
 			continue
 		}
 		value := map[reason.Reason]string{reason.KubeconfigNotFound: madeUpKubeconfig, reason.AdminCredentialsIncomplete: madeUpAdmin}[e.Else]
 		if value == "" {
-			value = "made-up-" + key
-			w.assume("%s%s has the key %s", e.Ref, w.in(at.cluster), key)
+			value = "made-up-" + path
+			w.assume("%s%s has the key %s", e.Ref, w.in(at.cluster), path)
 		}
-		secret["data"], added = withKey(secret.Map("data"), key, value), true
+		// A delivery may read only the key that its path leads into.
+		if key, inner, _ := strings.Cut(path, "."); e.Copier != "" && inner != "" && data[key] != nil {
+			fields := sim.Object{}
+			_ = json.Unmarshal(data[key], &fields) // Made-up text gives way.
+			fields[inner] = value
+			data[key], _ = json.Marshal(fields)
+		} else {
+			data[path] = []byte(value)
+		}
+		added = true
+	}
+	if added {
+		secret.Set("data", data)
 	}
 	return added
 }
 
-// withKey takes any key, where a field path would stumble over some.
-func withKey(data sim.Object, key, value string) map[string]any {
-	all := map[string]any{key: base64.StdEncoding.EncodeToString([]byte(value))}
-	maps.Copy(all, data)
-	return all
+// asRead unpacks a binding's Secret as a delivery does.
+func asRead(at place, data credentials.Data, e plan.Expectation) credentials.Data {
+	for _, binding := range at.cluster.All(lifecycle.KindBinding) {
+		if e.Copier != "" && sim.SecretOf(binding).Key() == at.key {
+			return data.Unpacked(binding.Text("spec.secretRootKey")).Unpacked(binding.Text("spec.secretKey"))
+		}
+	}
+	return data
 }

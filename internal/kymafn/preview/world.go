@@ -63,7 +63,7 @@ func (p *Player) newWorld(ctx context.Context) *world {
 		asked: map[place]bool{}, absent: map[place]bool{}, existed: map[place]sim.Object{}, deleted: map[place]bool{},
 		foreign: map[string]bool{}, complete: map[place]bool{}, blind: map[place]bool{}, rotated: map[place]bool{},
 	}
-	w.Plane, w.AnyCredentials = newCluster(ownCluster), true
+	w.Plane, w.AnyCredentials, w.Prefill = newCluster(ownCluster), true, true
 	w.OnFetch, w.Route, w.Inert = w.fetch, w.route, w.inert
 	w.OnDelete = func(c *sim.Cluster, o sim.Object) {
 		if at := (place{c, o.Key()}); w.existed[at] != nil && !w.existed[at].Deleting() {

@@ -40,10 +40,7 @@ func composite(r preview.Rendering, full bool) sim.Object {
 		xr = r.XR.Copy()
 	}
 	xr.Set("status", r.XR.Get("status"))
-	xr.SetCondition("Synced", true, "ReconcileSuccess", "")
-	conditions := xr.List("status.conditions")
-	slices.SortFunc(conditions, func(a, b sim.Object) int { return cmp.Compare(a.Text("type"), b.Text("type")) })
-	xr.Set("status.conditions", conditions)
+	xr.Set("status.conditions", conditionsOf(r.XR))
 
 	var refs []kube.Ref
 	for _, o := range r.Desired {
@@ -79,4 +76,18 @@ func asComposed(o, xr sim.Object) sim.Object {
 		}
 	}
 	return o
+}
+
+// conditionsOf adds Crossplane's own conditions, and gives all the order and the time that it prints.
+func conditionsOf(xr sim.Object) []sim.Object {
+	xr = xr.Copy()
+	xr.SetCondition("Responsive", true, "WatchCircuitClosed", "")
+	xr.SetCondition("Synced", true, "ReconcileSuccess", "")
+	conditions := xr.List("status.conditions")
+	for _, c := range conditions {
+		c["lastTransitionTime"] = "2024-01-01T00:00:00Z"
+	}
+	rank := map[string]int{"Responsive": -1, "Synced": 1, "Ready": 2}
+	slices.SortStableFunc(conditions, func(a, b sim.Object) int { return rank[a.Text("type")] - rank[b.Text("type")] })
+	return conditions
 }

@@ -68,6 +68,13 @@ func (s *Scenario) parse(text string) *unstructured.Unstructured {
 // A null removes a field. An XR that is created afterwards gets the edited one.
 func (e *Example) Edit(edits ...string) {
 	e.s.t.Helper()
+	e.Draft(edits...)
+	e.apply(e.composition.Object)
+}
+
+// Draft is Edit, but it only writes the Composition to a file. The next Edit applies it.
+func (e *Example) Draft(edits ...string) (path string) {
+	e.s.t.Helper()
 	steps, _, err := unstructured.NestedSlice(e.composition.Object, "spec", "pipeline")
 	e.s.must(err)
 	last, _ := steps[len(steps)-1].(map[string]any)
@@ -76,8 +83,13 @@ func (e *Example) Edit(edits ...string) {
 		last["input"] = e.merge(last["input"], edit)
 	}
 	e.s.must(unstructured.SetNestedSlice(e.composition.Object, steps, "spec", "pipeline"))
-	e.apply(e.composition.Object)
+	text, err := yaml.Marshal(e.composition.Object)
+	e.s.must(err)
+	return e.s.File("composition.yaml", string(text))
 }
+
+// Rename makes the next Edit apply the Composition under another name.
+func (e *Example) Rename(name string) { e.composition.SetName(name) }
 
 // Create applies the example's XR under a name, with YAML merged into its spec.
 func (e *Example) Create(name, spec string) *Resource {

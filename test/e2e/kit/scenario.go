@@ -69,16 +69,21 @@ func NewAlone(t *testing.T) *Scenario {
 // pause stops the polling of what a scenario leaves behind, which would slow
 // down the others. The canary sweep still finds it.
 func (s *Scenario) pause() {
-	patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`))
 	for _, applied := range s.applied {
-		composed := applied.descendants()
-		if composed == nil {
-			continue
-		}
-		for _, r := range append([]*Resource{applied}, composed...) {
-			if !strings.HasSuffix(r.Kind, "Usage") && r.Kind != "Secret" && r.Kind != "ProviderConfig" {
-				_ = r.c.Client.Patch(context.Background(), r.stub(), patch) // It may be gone.
-			}
+		applied.Pause()
+	}
+}
+
+// Pause stops the reconciles of an XR and of what it has composed.
+func (r *Resource) Pause() {
+	patch := client.RawPatch(types.MergePatchType, []byte(`{"metadata": {"annotations": {"crossplane.io/paused": "true"}}}`))
+	composed := r.descendants()
+	if composed == nil {
+		return
+	}
+	for _, r := range append([]*Resource{r}, composed...) {
+		if !strings.HasSuffix(r.Kind, "Usage") && r.Kind != "Secret" && r.Kind != "ProviderConfig" {
+			_ = r.c.Client.Patch(context.Background(), r.stub(), patch) // It may be gone.
 		}
 	}
 }
