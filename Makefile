@@ -27,7 +27,7 @@ define conda
 	@micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$@ $(1) >&2 || { rm -rf $@; exit 1; }
 endef
 
-.PHONY: render test build cli tools e2e demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
+.PHONY: render test build cli cli-release tools e2e demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
 
 TEMPLATING = $(if $(shell grep -ls function-go-templating example/$(EXAMPLE)/composition.yaml),.bin/function-go-templating)
 
@@ -50,6 +50,16 @@ build:
 cli:
 	@echo "Building kymafn" >&2
 	@go build -ldflags "-X main.version=$(VERSION)" -o $(BIN)/kymafn ./cmd/kymafn
+
+## cli-release: kymafn for Linux, macOS and Windows, with checksums, in .out/cli
+cli-release:
+	@rm -rf .out/cli
+	@for os in linux darwin windows; do for arch in amd64 arm64; do \
+		echo "Building kymafn for $$os/$$arch" >&2; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" \
+			-o .out/cli/kymafn-$$os-$$arch$$(GOOS=$$os go env GOEXE) ./cmd/kymafn || exit 1; \
+	done; done
+	@cd .out/cli && sha256sum kymafn-* > kymafn.sha256
 
 ## tools: the Crossplane CLI and core
 tools: .bin/crossplane .bin/crossplane-core
@@ -162,3 +172,5 @@ fuzz:
 	go test ./internal/expr -run '^$$' -fuzz FuzzScan $(FUZZ)
 	go test ./internal/hana -run '^$$' -fuzz FuzzAdminCredentials $(FUZZ)
 	go test ./internal/codec -run '^$$' -fuzz FuzzCodec $(FUZZ)
+	go test ./internal/kymafn/source -run '^$$' -fuzz FuzzParse $(FUZZ)
+	go test ./internal/kymafn/convert -run '^$$' -fuzz FuzzConvert $(FUZZ)

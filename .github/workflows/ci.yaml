@@ -75,7 +75,7 @@ jobs:
       run: |
         echo "REGISTRY=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}" >> "$GITHUB_ENV"
         echo "VERSION=$GITHUB_REF_NAME" >> "$GITHUB_ENV"
-    - run: make xpkg-check
+    - run: make xpkg-check cli-release
     - name: Publish
       env:
         GH_TOKEN: ${{ github.token }}
@@ -84,4 +84,4 @@ jobs:
         out=.out/xpkg
         .bin/crossplane xpkg push -f "$out/function-kyma-amd64.xpkg,$out/function-kyma-arm64.xpkg" "$REGISTRY/function-kyma:$VERSION"
         .bin/crossplane xpkg push -f "$out/configuration-kyma.xpkg" "$REGISTRY/configuration-kyma:$VERSION"
-        gh release create "$VERSION" --verify-tag --generate-notes "$out"/*.xpkg
+        gh release create "$VERSION" --verify-tag --generate-notes "$out"/*.xpkg .out/cli/*

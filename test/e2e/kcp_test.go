@@ -25,7 +25,10 @@ const chart = "../../deploy/kcp"
 
 func helm(t *testing.T, values string, args ...string) (string, error) {
 	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "helm", append(args, "--values", "-")...)
+	if values != "" {
+		args = append(args, "--values", "-")
+	}
+	cmd := exec.CommandContext(t.Context(), "helm", args...)
 	var stderr bytes.Buffer
 	cmd.Env, cmd.Stdin, cmd.Stderr = []string{"HOME=" + t.TempDir()}, strings.NewReader(values), &stderr
 	out, err := cmd.Output()

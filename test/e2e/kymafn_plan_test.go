@@ -149,19 +149,22 @@ func TestPlanOfAClaim(t *testing.T) {
 	s.Eventually(s.ControlPlane.Apply(claim("xsuaa", "broker")).Available(), foretold)
 }
 
-// converted returns what kymafn convert makes of resources that are exported from a cluster.
-func converted(t *testing.T, s *kit.Scenario, resources []*kit.Resource, flags ...string) (input, export string) {
-	t.Helper()
+// exported returns a file with resources as kubectl get prints them.
+func exported(s *kit.Scenario, resources ...*kit.Resource) string {
 	var all []sim.Object
 	for _, r := range resources {
 		all = append(all, r.Get().Object)
 	}
-	export = s.File("export.yaml", string(sim.Print(all...)))
-	input, stderr, code := s.Kymafn("", append([]string{"convert", export}, flags...)...)
+	return s.File("export.yaml", string(sim.Print(all...)))
+}
+
+func converted(t *testing.T, s *kit.Scenario, args ...string) string {
+	t.Helper()
+	input, stderr, code := s.Kymafn("", append([]string{"convert"}, args...)...)
 	if code != 0 {
 		t.Fatal(stderr)
 	}
-	return input, export
+	return input
 }
 
 func TestPlanOfATakeover(t *testing.T) {
@@ -169,25 +172,43 @@ func TestPlanOfATakeover(t *testing.T) {
 	s.Connect("$NS", controlplane.RoleManage)
 	xr := s.ControlPlane.ApplyFile("testdata/handwritten.yaml")
 	s.Eventually(xr.Ready(), s.Kyma.Instance("auth").Ready(), s.Kyma.Binding("auth").Ready())
-	// These come from a Helm release.
-	const release = ", labels: {app.kubernetes.io/managed-by: Helm}, annotations: {meta.helm.sh/release-name: shop, helm.sh/resource-policy: keep}}"
-	fromHelm := []*kit.Resource{
-		s.Kyma.Apply("{apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance, metadata: {name: routes" + release + ", spec: {serviceOfferingName: destination, servicePlanName: lite, parameters: {HTML5Runtime_enabled: true}}}"),
-		s.Kyma.Apply("{apiVersion: services.cloud.sap.com/v1, kind: ServiceBinding, metadata: {name: routes" + release + ", spec: {serviceInstanceName: routes, credentialsRotationPolicy: {enabled: true}}}"),
-	}
-	s.Eventually(fromHelm[0].Ready(), fromHelm[1].Ready())
 
 	// The Composition stays the hand-written one until Edit.
 	example := s.Services("$NS-draft")
 	example.Rename("$NS")
 	planIs(t, s, []string{example.Draft()}, "Delete ServiceInstance auth NoLongerComposed", "Delete ServiceBinding auth NoLongerComposed")
 
-	objects, _ := converted(t, s, xr.Composed("Object"))
-	plain, export := converted(t, s, fromHelm, "--adopt", "--provider-config", "$NS")
-	foretold := planIs(t, s, []string{example.Draft(objects, plain), "--remote-resources", export},
-		"Adopt ServiceInstance auth", "Adopt ServiceBinding auth", "Adopt ServiceInstance routes", "Adopt ServiceBinding routes")
+	foretold := planIs(t, s, []string{example.Draft(converted(t, s, exported(s, xr.Composed("Object")...)))}, "Adopt ServiceInstance auth", "Adopt ServiceBinding auth")
 	example.Edit()
 	s.Eventually(xr.Available())
 	s.Consistently(5*time.Second, foretold)
+	planIs(t, s, []string{example.Draft()})
+}
+
+// These are the steps of docs/migration.md, with the real Helm.
+func TestMoveFromAHelmRelease(t *testing.T) {
+	s := kit.New(t)
+	s.Connect("$NS", controlplane.RoleManage)
+	release := func(values string, args ...string) string {
+		out, err := helm(t, values, append(args, "--namespace", s.Namespace, "--kubeconfig", s.Kyma.Kubeconfig("admin", "system:masters"))...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return out
+	}
+	release("keep: false", "install", "shop", "testdata/chart")
+	instance, binding := s.Kyma.Instance("shop"), s.Kyma.Binding("shop")
+	s.Eventually(instance.Ready(), binding.Ready())
+
+	release("keep: true", "upgrade", "shop", "testdata/chart")
+	example := s.Services("$NS", converted(t, s, s.File("manifest.yaml", release("", "get", "manifest", "shop")), "--adopt", "--namespace", "$NS", "--provider-config", "$NS"))
+	xrFile := s.File("xr.yaml", "{apiVersion: example.org/v1, kind: ClusterStack, metadata: {name: $NS}, spec: {}}")
+	foretold := planIs(t, s, []string{xrFile, example.Draft(), "--remote-resources", exported(s, instance, binding)}, "Adopt ServiceInstance shop", "Adopt ServiceBinding shop")
+	xr := example.Create("$NS", "{}")
+	s.Eventually(xr.Available())
+
+	release("moved: true", "upgrade", "shop", "testdata/chart")
+	release("", "uninstall", "shop")
+	s.Consistently(5*time.Second, foretold, xr.Available(), instance.FieldIs("metadata.deletionTimestamp", ""), binding.FieldIs("metadata.deletionTimestamp", ""))
 	planIs(t, s, []string{example.Draft()})
 }

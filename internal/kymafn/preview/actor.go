@@ -149,18 +149,17 @@ func (a *actor) last() (last reply.Reply) {
 }
 
 func (a *actor) reconcile(round int) error {
-	err := a.Reconcile()
-	if a.refused = nil; errors.As(err, new(sim.RefusedDelete)) {
-		// Crossplane tries again, and what protects the resource may be gone by then.
-		a.refused, err = err, nil
+	// After a refused delete Crossplane tries again, and what protects the resource may be gone by then.
+	if a.refused = a.Reconcile(); a.refused != nil && !errors.As(a.refused, new(sim.RefusedDelete)) {
+		return a.refused
 	}
-	if err != nil {
-		return err
+	if a.noteResults(round); a.refused == nil {
+		a.afterApply()
 	}
-	a.noteResults(round)
-	if a.refused != nil {
-		return nil
-	}
+	return nil
+}
+
+func (a *actor) afterApply() {
 	// From now on the simulator knows what the XR refers to.
 	a.Object.Set("spec.resourceRefs", nil)
 	a.Object.Set("spec.crossplane.resourceRefs", nil)
@@ -171,7 +170,6 @@ func (a *actor) reconcile(round int) error {
 	for at, e := range a.expectations {
 		a.w.expectAtOnce(at.cluster, e)
 	}
-	return nil
 }
 
 // keepStatusOfOthers puts back the fields of the XR's status that no step has written.
