@@ -51,8 +51,8 @@ func (v *evaluation) evaluate() State {
 	if v.off() {
 		return v.leaveOut()
 	}
-	if v.e.Intent.On.Certainty == lifecycle.Unknown && v.Faults == nil {
-		defer v.excuseValues()
+	if v.e.Intent.On.Certainty == lifecycle.Unknown && v.Faults == nil && v.Unanswered() {
+		defer v.awaitWhen()
 	}
 	var state State
 	switch v.d.Kind {

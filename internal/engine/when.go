@@ -47,12 +47,12 @@ func (v *evaluation) surelyOffByItself() bool {
 	return isBool && !when.BoolValue && gaps.None()
 }
 
-// excuseValues takes back the faults that come from an entry's values. It may
-// yet turn out to be off, and a fatal result would keep Crossplane from ever finding out.
-func (v *evaluation) excuseValues() {
-	if v.Faults != nil && !v.scope.Stopped() {
+// awaitWhen takes back an entry's faults while its when waits for a lookup. It may turn out
+// to be off, and a fatal result would keep Crossplane from answering. Crossplane applies
+// no response that waits for an answer, and the next call has the faults again.
+func (v *evaluation) awaitWhen() {
+	if !v.scope.Stopped() {
 		v.Faults = nil
-		v.checkUnevaluated()
 	}
 }
 

@@ -56,6 +56,9 @@ func (p *Plan) require(key string, r kube.Ref, selector *fnv1.ResourceSelector) 
 	return items, fetched
 }
 
+// Unanswered reports whether Crossplane has yet to answer a requirement, and so will call again.
+func (p *Plan) Unanswered() bool { return p.unanswered }
+
 // Fetching is the Problem of a requirement whose answer is not in yet.
 func Fetching(r kube.Ref) *reason.Problem {
 	return reason.Problemf(reason.Waiting, "waits for Crossplane to look up %s", r)

@@ -151,16 +151,31 @@ func TestFallbackTakesNothingFromAWorkload(t *testing.T) {
 
 // Whether the entry is on shows only once CLUSTER_ID is read, which a fatal result would prevent.
 func TestValuesOfAnEntryThatMayBeOff(t *testing.T) {
+	const input = "namespace: shop\ninstances: {db: {when: \"${{ cluster.id %s 'production' }}\", name: '${{ xr.spec.size }}', " + anOffering + "}}"
+	w, shop := sim.New(), app("shop")
+	shop.Set("spec.size", 1)
+	xr := w.Add(shop, services(t, fmt.Sprintf(input, "==")))
+	settleReady(t, w, xr)
+
+	xr.Steps = []sim.Step{services(t, fmt.Sprintf(input, "!="))}
+	settleWith(t, w, xr, "InvalidInput", "instances.db.name: must be a string")
+}
+
+// An entry with a wrong name may mean any instance, however long its when takes.
+func TestWrongNameDeletesNothingWhileWhenWaits(t *testing.T) {
 	for where, top := range map[string]string{"Remote": onKyma, "Local": "namespace: shop\n"} {
 		t.Run(where, func(t *testing.T) {
-			const entry = "instances: {db: {when: \"${{ cluster.id %s 'production' }}\", name: '${{ xr.spec.size }}', " + anOffering + "}}"
 			w, shop := sim.New(), app("shop")
-			shop.Set("spec.size", 1)
-			xr := w.Add(shop, services(t, top+fmt.Sprintf(entry, "==")))
+			shop.Set("spec.number", 4711)
+			xr := w.Add(shop, services(t, top+"instances: {db: {name: '4711', "+anOffering+"}}"))
 			settleReady(t, w, xr)
+			w.Record = nil
 
-			xr.Steps = []sim.Step{services(t, top+fmt.Sprintf(entry, "!="))}
-			settleWith(t, w, xr, "InvalidInput", "instances.db.name: must be a string")
+			xr.Steps = []sim.Step{services(t, top+`instances:
+  gate: {observeOnly: true}
+  main: {when: "${{ instances.gate.id != '' }}", name: '${{ xr.spec.number }}', `+anOffering+"}")}
+			settleWith(t, w, xr, "InvalidInput", "instances.main.name")
+			wantRecord(t, w)
 		})
 	}
 }
