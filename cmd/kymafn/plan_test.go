@@ -126,6 +126,31 @@ func TestPlanWithTheResourcesOfTheCluster(t *testing.T) {
 	}
 }
 
+func TestPlanMissesNoDelete(t *testing.T) {
+	composed := func(name, body string) string {
+		return fmt.Sprintf("---\n{metadata: {name: %s, annotations: {crossplane.io/composition-resource-name: %[1]s}}, %s}\n", name, body)
+	}
+	const object = "apiVersion: kubernetes.crossplane.io/v1alpha2, kind: Object, spec: {forProvider: {manifest: {%s, metadata: {name: shop}}}}"
+	observed := composed("a", "apiVersion: v1, kind: Namespace") + composed("b", fmt.Sprintf(object, "apiVersion: v1, kind: Namespace")) +
+		composed("c", "apiVersion: helm.crossplane.io/v1beta1, kind: Release") + composed("d", "apiVersion: helm.crossplane.io/v1beta1, kind: Release, spec: {deletionPolicy: Orphan}") +
+		composed("e", fmt.Sprintf(object, "apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance")+", status: {atProvider: {}}")
+	want := []string{"Delete Namespace a a NoLongerComposed", "Delete Namespace shop b NoLongerComposed", "Delete Release c c NoLongerComposed", "Delete ServiceInstance shop e NoLongerComposed"}
+	if diff := cmp.Diff(want, changes(t, exitDeletes, composition(t, onKyma), "-o", file(t, "observed.yaml", observed))); diff != "" {
+		t.Errorf("-want, +got:\n%s", diff)
+	}
+
+	// The export lacks what the XR refers to.
+	db, empty := composition(t, onKyma+"instances: {db: {"+aPlan+"}}"), composition(t, onKyma)
+	xr, _, _ := strings.Cut(strings.TrimPrefix(kymafn(t, anXR, "render", "-", db, "-x").want(t, 0).out, "---\n"), "---\n")
+	kymafn(t, xr, "plan", "-", empty, "-o", file(t, "none.yaml", "{apiVersion: v1, kind: List, items: []}")).want(t, exitError, "App shop has composed Object shop-instance-db-")
+	kymafn(t, anXR, "plan", "-", empty, "-o", file(t, "some.yaml", strings.Replace(xr, " uid:", " selfLink:", 1)+composed("a", "apiVersion: v1, kind: ConfigMap"))).want(t, exitError, "App shop has composed Object")
+	kymafn(t, xr, "render", "-", empty).want(t, 0)
+
+	// The edit moves the XR to another revision.
+	moved := strings.Replace(anXR, "size: 2", "crossplane: {compositionUpdatePolicy: Manual, compositionRevisionRef: {name: app}}", 1)
+	kymafn(t, moved, "plan", "-", "-o", rendered(t, db), "-e", edited(t, empty, "kind: Composition", "kind: CompositionRevision")).want(t, exitDeletes)
+}
+
 // template is another function, which desires its input's resources once it has what it requires.
 type template struct {
 	fnv1.UnimplementedFunctionRunnerServiceServer

@@ -27,6 +27,7 @@ func (c *renderCmd) Run(ctx context.Context, s streams) error {
 	if in.xr.Object == nil {
 		return fmt.Errorf("there is no XR or claim in %s: add its file to the arguments", strings.Join(c.files(), ", "))
 	}
+	in.Anew = c.ObservedResources == nil
 	xr, err := in.One(ctx, in.xr)
 	if err != nil {
 		return err

@@ -274,7 +274,7 @@ func (c *Cluster) view(k string, o Object) *structpb.Struct {
 func (c *Cluster) Put(o Object) Object {
 	o = o.Copy()
 	for k, v := range o.Map("stringData") {
-		o.Set("data["+k+"]", []byte(v.(string)))
+		o.Set("data["+k+"]", fmt.Append(nil, v))
 	}
 	delete(o, "stringData")
 	k := o.Key()

@@ -105,8 +105,16 @@ func (w *world) identity(at place) string {
 func (p *planner) add(action Action, h *holding, cause string, fields ...Field) {
 	c := p.change(action, h.TargetRef, cmp.Or(h.Entry, h.Name), cause)
 	c.Detail, c.Fields, c.Cluster = describe(sim.From(h.Declared)), fields, p.clusterName(h.cluster)
-	if h.Role == lifecycle.Other {
+	switch _, deletes := sim.Policies(sim.From(h.Body)); {
+	case mayHoldServices(h.Item) && (action != Delete || !deletes):
+		return
+	case mayHoldServices(h.Item):
+		c.Detail = "with every instance that is in it"
+	case h.Role == lifecycle.Other:
 		c.Detail = "what it has in BTP is not shown"
+	}
+	if h.Role == lifecycle.Other && action == Update {
+		p.warnings = append(p.warnings, fmt.Sprintf("the update of %s may delete something of its own: plan that resource too", h.TargetRef))
 	}
 	p.Changes, p.alters[p.w.identity(h.place)] = append(p.Changes, c), true
 }

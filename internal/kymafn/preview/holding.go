@@ -41,7 +41,8 @@ func (a *actor) items() []*inventory.Item { return inventory.Read(a.Observe(a.Co
 func (a *actor) holdings() map[place]*holding {
 	all := map[place]*holding{}
 	for _, item := range a.items() {
-		if !item.Manages || item.Role != lifecycle.Service && (item.Role != lifecycle.Copy || item.Entry == "") && !hasServicesOfItsOwn(item) {
+		listed := item.Role == lifecycle.Service || item.Role == lifecycle.Copy && item.Entry != "" || hasServicesOfItsOwn(item) || mayHoldServices(item)
+		if !item.Manages || !listed {
 			continue
 		}
 		if at := a.w.placeOf(item); all[at] == nil || all[at].Entry == "" {
@@ -57,6 +58,12 @@ func hasServicesOfItsOwn(item *inventory.Item) bool {
 	spec := wire.Struct(item.Live, "spec")
 	isXR := wire.Get(spec, "resourceRefs") != nil || wire.Get(spec, "crossplane", "resourceRefs") != nil || strings.HasPrefix(item.TargetRef.APIVersion, v1alpha1.Group+"/")
 	return item.Role == lifecycle.Other && (isXR || item.Entry == stored.ClassEntry || item.Target.Kind == lifecycle.KindInstance || item.Target.Kind == lifecycle.KindBinding)
+}
+
+// mayHoldServices is true of a Namespace and of a Helm release. Only their delete matters,
+// which takes every instance in them along, whatever its deletionPolicy.
+func mayHoldServices(item *inventory.Item) bool {
+	return item.TargetRef.GroupKind() == namespaceKind.Kind || item.TargetRef.Kind == "Release" && strings.HasPrefix(item.TargetRef.APIVersion, "helm.")
 }
 
 // exists reports whether a place has a resource now that is there to stay.

@@ -67,7 +67,8 @@ func (w *world) seedTarget(o sim.Object) {
 		w.enter(c, sim.From(parsed.Live))
 	case parsed.TargetIsAbsent():
 		w.asked[at], w.absent[at] = true, true
-	case w.Known.Live == nil && o["status"] == nil && parsed.Manages():
+	case parsed.Manages() && (parsed.Ready || w.Known.Live == nil && !parsed.NeverCreated()):
+		// A render has no status, and an export may be trimmed.
 		w.enter(c, sim.ManifestOf(o))
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"maps"
 	"slices"
+
+	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
 // check finds what every API server would refuse, whatever the kind. No message quotes
@@ -24,6 +26,20 @@ func (d Document) check() error {
 			return d.At(path).Errorf("%s must be text: put it in quotes", path)
 		}
 	}
+	for _, path := range []string{"status.conditions", "metadata.ownerReferences"} {
+		if d.Get(path) != nil && (d.Map(path) != nil || d.Text(path) != "" || slices.ContainsFunc(d.List(path), func(o sim.Object) bool { return o == nil })) {
+			return d.At(path).Errorf("%s must be a list of maps: correct it, or leave it out", path)
+		}
+	}
+	if manifest := d.Within("spec.forProvider.manifest"); d.Text("kind") == "Object" && manifest.Text("kind") == "Secret" {
+		if err := manifest.check(); err != nil {
+			return err
+		}
+	}
+	return d.checkContent()
+}
+
+func (d Document) checkContent() error {
 	texts := []string{"metadata.labels", "metadata.annotations"}
 	isSecret := d.Text("apiVersion") == "v1" && d.Text("kind") == "Secret"
 	if isSecret || d.Text("apiVersion") == "v1" && d.Text("kind") == "ConfigMap" {

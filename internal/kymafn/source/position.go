@@ -86,9 +86,14 @@ func syntaxError(near Position, err error) error {
 		near.Line, _ = strconv.Atoi(match[1])
 		message = match[2]
 	}
-	if strings.HasPrefix(message, "invalid map key") {
-		// The library would quote the key.
+	// The library would quote the text, which may be a password.
+	switch {
+	case strings.HasPrefix(message, "invalid map key"):
 		message = "a key is itself a map, as happens with {{ }}: render the template first, or put the value in quotes"
+	case strings.Contains(message, "anchor '"):
+		message = "a value from here on starts with *, and names no anchor that it can use: put it in quotes"
+	case strings.Contains(message, "`"):
+		message = "a value from here on starts with !!, and is not of that type: put it in quotes"
 	}
 	return near.Errorf("cannot read this as YAML or JSON: %s", message)
 }

@@ -63,6 +63,10 @@ func TestBadFilesGetTheirLine(t *testing.T) {
 		"ItemOfAList":  {"apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: A}\n- {kind: B}\n", "app.yaml:5: this manifest has no apiVersion"},
 		"NumberAsName": {secret + "metadata:\n  name: 7\n", "app.yaml:4: metadata.name must be text"},
 		"Label":        {secret + "metadata:\n  labels:\n    example.org/on: true\n", "app.yaml:5: metadata.labels[example.org/on] must be text"},
+		"Star":         {secret + "stringData: {password: *hunter2}\n", "app.yaml:1: cannot read this as YAML or JSON: a value from here on starts with *"},
+		"Tag":          {secret + "stringData: {password: !!int hunter2}\n", "app.yaml:1: cannot read this as YAML or JSON: a value from here on starts with !!"},
+		"Condition":    {secret + "status: {conditions: [null]}\n", "app.yaml:3: status.conditions must be a list of maps"},
+		"InAnObject":   {"apiVersion: v1\nkind: Object\nspec: {forProvider: {manifest: {apiVersion: v1, kind: Secret,\n stringData: {port: 443}}}}\n", "app.yaml:4: stringData[port] must be text"},
 		"NotBase64":    {secret + "data:\n  password: hunter2\n", "app.yaml:4: data[password] is not base64"},
 	} {
 		t.Run(name, func(t *testing.T) {

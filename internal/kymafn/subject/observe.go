@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/kymafn/known"
 	"github.com/functionkyma/function-kyma/internal/kymafn/source"
 	"github.com/functionkyma/function-kyma/internal/sim"
 	"github.com/functionkyma/function-kyma/internal/wire"
@@ -102,19 +103,22 @@ func (l *Loader) observeFiles(s *Subject) error {
 		return l.Observed[0].At("").Errorf("none of the observed resources is composed by %s: give those that it controls, each with its annotation %s", s.Name(), kube.AnnotationResourceName)
 	}
 
+	if l.Anew {
+		machinery(s.XR).Set("resourceRefs", nil)
+	}
 	// What is left out of an export would seem to be created, and never to be deleted.
-	for _, ref := range references(s.XR) {
+	refs := references(s.XR)
+	if printed := known.Find(l.Observed, s.XR.Ref()); refs == nil {
+		refs = references(printed.Object)
+	}
+	for _, ref := range refs {
 		switch {
 		case slices.ContainsFunc(s.Composed, func(o sim.Object) bool { return o.Text("kind") == ref.Kind && o.Ref().Name == ref.Name }):
 		case ref.Kind == "Secret":
 			s.Unread = append(s.Unread, ref)
-		case len(l.Observed) > 0:
-			return fmt.Errorf("%s has composed %s, which the observed resources lack: add it", s.Name(), ref)
+		default:
+			return fmt.Errorf("%s has composed %s: add it to --observed-resources, or plan with --kubeconfig", s.Name(), ref)
 		}
-	}
-	if len(l.Observed) == 0 {
-		s.Unread = nil
-		machinery(s.XR).Set("resourceRefs", nil)
 	}
 	return nil
 }

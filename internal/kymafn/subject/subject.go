@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -55,6 +56,8 @@ type Loader struct {
 	Context     sim.Object
 	// Observed is what the XR has composed, if that comes from files.
 	Observed []source.Document
+	// Anew is true if the XR counts as new, whatever its file says that it has composed.
+	Anew bool
 	// Namespace is for a claim or a namespaced XR that names none.
 	Namespace string
 }
@@ -136,11 +139,11 @@ func (l *Loader) definition(ctx context.Context, kind kube.Ref) (definition, err
 	if d := definitionOf(kind, l.Definitions); d.Object != nil {
 		return d, nil
 	}
-	if len(l.Definitions) > 0 {
-		return definition{}, l.Definitions[0].At("").Errorf("this is not the XRD of %s: give that one with --xrd", kind.GroupKind())
-	}
 	if d := definitionOf(kind, shipped()); d.Object != nil {
 		return d, nil
+	}
+	if len(l.Definitions) > 0 {
+		return definition{}, l.Definitions[0].At("").Errorf("this is not the XRD of %s: give that one with --xrd", kind.GroupKind())
 	}
 	all, _, err := l.Known.List(ctx, definitionKind, nil)
 	if live.Forbidden(err) {
@@ -207,11 +210,21 @@ func (l *Loader) compositionFor(ctx context.Context, s Subject, now sim.Object) 
 	if i := slices.IndexFunc(shipped(), func(d source.Document) bool { return compositeKindOf(d) == s.XR.Ref().At("", "") }); i >= 0 {
 		return shipped()[i], nil
 	}
-	revision, err := l.revisionOf(ctx, now)
-	if err == nil && revision.Object == nil {
+	// The edit itself may choose another Composition, or another revision.
+	var found source.Document
+	var err error
+	switch next, was := machinery(s.XR), machinery(now); {
+	case next.Text("compositionUpdatePolicy") == "Manual":
+		found, err = l.revisionOf(ctx, s.XR)
+	case next.Get("compositionRevisionSelector") == nil && next.Text("compositionRef.name") != "":
+		found, _, err = l.Known.Get(ctx, compositionKind.At("", next.Text("compositionRef.name")))
+	case reflect.DeepEqual(next, was):
+		found, err = l.revisionOf(ctx, now)
+	}
+	if err == nil && found.Object == nil {
 		err = errors.New("there is no Composition for " + s.Name() + ": add its file to the arguments")
 	}
-	return revision, err
+	return found, err
 }
 
 func (l *Loader) revisionOf(ctx context.Context, xr sim.Object) (source.Document, error) {
