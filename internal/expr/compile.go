@@ -121,10 +121,10 @@ func (c *Compiler) build(source string, p *program) (err error) {
 	if issues.Err() != nil {
 		return explain(source, issues)
 	}
-	limited := []cel.ProgramOption{cel.CostLimit(MaxCost), cel.CostTracking(scales{})}
+	options := []cel.ProgramOption{cel.CostLimit(MaxCost), cel.CostTracking(scales{}), cel.CustomDecoratorV2(mixedArithmetic)}
 	p.refs = refs
-	if p.Program, err = c.env.Program(checked, limited...); err == nil && watched {
-		p.strict, err = c.strictEnv.Program(checked, append(limited, cel.CustomDecoratorV2(strictComparisons))...)
+	if p.Program, err = c.env.Program(checked, options...); err == nil && watched {
+		p.strict, err = c.strictEnv.Program(checked, append(options, cel.CustomDecoratorV2(strictComparisons))...)
 	}
 	return err
 }

@@ -75,6 +75,7 @@ func (in *instrumenter) visit(e ast.Expr) {
 		if !slices.Contains(free, call.FunctionName()) {
 			in.weighOperands(call)
 		}
+		in.untypeNumbers(call)
 	default:
 	}
 }
@@ -138,6 +139,8 @@ func (scales) CallCost(function, _ string, args []ref.Val, result ref.Val) *uint
 		return new(1 + n + n*n/divisor)
 	}
 	switch function {
+	case untyped:
+		return new(uint64(0))
 	case weighed:
 		return new(weigh(result, 0))
 	case searched:

@@ -46,6 +46,8 @@ func TestEval(t *testing.T) {
 		"Types":        {"A whole value keeps its type.", []string{"${{ xr.spec.n }}", "${{ xr.spec.id }}", "${{ xr.spec.off }}", "${{ [] }}"}, []any{2592000.0, "007", false, []any{}}},
 		"Splice":       {"In text, an integer has no exponent and a map is JSON.", "${{ xr.spec.n }} ${{ xr.spec.half }} ${{ xr.spec.tags }}", `2592000 0.5 {"a":1,"b":2,"c":3}`},
 		"Arithmetic":   {"Whole numbers are integers, though protobuf has only doubles.", "${{ xr.spec.n / 3600 + 1 }}", 721.0},
+		"Block":        {"The line break that ends a YAML block is not part of its one expression.", []string{"${{ 32 }}\n", "\n${{ xr.spec\n.id }} \n\n", "${{ xr.spec.?no }}\n"}, []any{32.0, "007"}},
+		"BlockOfText":  {"Any other white space is text.", []string{"${{ 32 }} ", "a ${{ 32 }}\n", "${{ 3 }}${{ 2 }}\n", "$${{ 32 }}\n", `${{ 'a\n' }}` + "\n"}, []any{"32 ", "a 32\n", "32\n", "${{ 32 }}\n", "a\n"}},
 		"Optional":     {"An empty optional removes its field or item.", object{"a": "${{ xr.spec.?no }}", "b": []string{"${{ xr.spec.?no }}"}}, object{"b": []any{}}},
 		"Fallback":     {"orValue supplies a default.", "${{ xr.spec.?no.orValue('x') + xr.spec.?id.optMap(s, s + 'y').value() }}", "x007y"},
 		"DataIsNoCode": {"A result is not evaluated again.", "a ${{ xr.spec.code }}", "a ${{ 1 + 1 }}"},
@@ -67,6 +69,32 @@ func TestEval(t *testing.T) {
 	}
 }
 
+func TestResults(t *testing.T) {
+	for source, want := range map[string]string{
+		"[xr.spec.tags.b * 16.0, xr.spec.half * 16.0, xr.spec.half * 16, 2 * 1.5, 1u + 0.5, 1u - 2]": "[32,8,8,3,1.5,-1]",
+		"[xr.spec.tags.c / 2, xr.spec.tags.c / 2.0, 7 % 4, 7.5 % 2, xr.spec.tags.c % 2.0]":           "[1,1.5,3,1.5,1]",
+		"[size(xr.spec.tags) + xr.spec.half, xr.spec.half * 2 - 0.25, xr.spec.off ? 1 : 0.5]":        "[3.5,0.75,0.5]",
+		"[2 == 2.0, 2 != 2.5, 1 < 1.5, xr.spec.half * 4 >= 2, xr.spec.tags.b in [2.0]]":              "[true,true,true,true,true]",
+		"string(9007199254740993 + 2)":                           "9007199254740995",
+		"['a' + 'b', [1] + [2], [1, 2].exists_one(i, i == 2.0)]": `["ab",[1,2],true]`,
+
+		"{'a': {'b': 1, 'c': [1]}, 'd': 1}.merge({'a': {'c': [2], 'e': {}}, 'd': null})": `{"a":{"b":1,"c":[2],"e":{}},"d":null}`,
+		"{'a': {'b': 1}, 'c': 1}.merge({'a': 1, 'c': {'d': 1}})":                         `{"a":1,"c":{"d":1}}`,
+		"[xr.spec.tags.merge({'a': 0}).a, xr.spec.tags.a]":                               "[0,1]",
+		"{'a': 0}.merge(xr.spec.?no).merge({'a': xr.spec.?no, 'b': xr.spec.?id})":        `{"a":0,"b":"007"}`,
+		"{'z': 0}.merge(xr.spec.?tags)":                                                  `{"a":1,"b":2,"c":3,"z":0}`,
+
+		`json.decode('{"n": 3, "a": [null, 0.5, "007"]}').merge({'b': true})`: `{"a":[null,0.5,"007"],"b":true,"n":3}`,
+		`json.decode('\ufeff{\r\n"n": 3\r\n}\r\n').n / 2`:                     "1",
+		`json.decode(json.encode({'a': xr.spec.code}))`:                       `{"a":"${{ 1 + 1 }}"}`,
+	} {
+		var faults fault.List
+		if got, _ := evaluate(newScope(t, &faults), "=${{ "+source+" }}"); got != "="+want || faults != nil {
+			t.Errorf("%s: want =%s, got %v and the faults: %s", source, want, got, faults)
+		}
+	}
+}
+
 func TestFaults(t *testing.T) {
 	const tooCostly = "costs more than the limit of 100000"
 	doubled := func(start, step string) string { return start + strings.Repeat(step, 60) }
@@ -78,6 +106,16 @@ func TestFaults(t *testing.T) {
 		"Hyphen":          {"instances.my-db.id", "instances['my-db']"},
 		"MissingField":    {"xr.spec.no", "no such key: no: set that field"},
 		"WrongType":       {"xr.spec.n + xr.spec.id", "no such overload"},
+		"WrongLiteral":    {"'a' + 1", "cannot compile"},
+		"Overflow":        {"9223372036854775807 + 1", "overflow"},
+		"MergeIntoText":   {"xr.spec.id.merge({})", "read text with json.decode"},
+		"MergeAList":      {"{}.merge([])", "type list"},
+		"MergeKeys":       {"{'a': {1: 2}}.merge({'a': {}})", "keys must be strings"},
+		"DoubledMerge":    {doubled("[{}]", ".map(a, {'l': a}.merge({'r': a}))"), tooCostly},
+		"DecodeAMap":      {"json.decode(xr.spec.tags)", "use that without json.decode"},
+		"DecodeBadText":   {`json.decode('{\n"a": 1,\n}')`, "line 3 of the text is not JSON (invalid character '}'"},
+		"DecodeNothing":   {"json.decode('')", "line 1 of the text is not JSON"},
+		"DecodeInexact":   {"json.decode('[9007199254740993]')", "cannot be passed on exactly"},
 		"NotJSON":         {"duration('1s')", "convert it with string()"},
 		"Inexact":         {"9007199254740993", "cannot be passed on exactly"},
 		"NumberAsKey":     {"{1: 2}", "keys must be strings"},

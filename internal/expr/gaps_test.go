@@ -32,6 +32,8 @@ func TestCertainty(t *testing.T) {
 		"size(context.teams) + size(context.zones)":      "sure",
 		"context.zones.exists(z, z == 'b')":              "sure",
 		"'b' in context.zones || context.zones != ['b']": "sure",
+		"json.decode(context.text)":                      "sure",
+		"size(context.zones) * 1.5":                      "sure",
 		"size(context.zones) == 1.0":                     "sure",
 		"context.zones.first().value()":                  "sure",
 		"xr.spec.off ? environment.plan : 'free'":        "sure",
@@ -49,6 +51,9 @@ func TestCertainty(t *testing.T) {
 
 		"xr.?status.id.orValue('')":                         "guessed xr.status",
 		"xr.exists(key, key == 'status')":                   "guessed xr.status",
+		"{'on': true}.merge(context.flags).on":              "guessed context.flags",
+		"context.flags.merge({})":                           "guessed context.flags",
+		"{}.merge(context.?no)":                             "guessed context.no",
 		"has(context.flags.no)":                             "guessed context.flags.no",
 		"'no' in context.flags":                             "guessed context.flags.no",
 		"context.flags[?xr.spec.id].orValue(true)":          "guessed context.flags.007",

@@ -25,6 +25,8 @@ func library() []cel.EnvOption {
 		cel.CrossTypeNumericComparisons(true),
 		ext.Strings(),
 		ext.Encoders(),
+		cel.Function("json.decode", cel.Overload("json_decode", []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(decodeJSON))),
+		cel.Function("merge", cel.MemberOverload("map_merge", []*cel.Type{cel.DynType, cel.DynType}, cel.DynType, cel.BinaryBinding(merge))),
 		cel.Function(ordered, cel.Overload(ordered, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(sortedKeys))),
 		cel.Function(indexed, cel.Overload(indexed, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(asPositions))),
 		cel.Function(nonEmpty, cel.Overload(nonEmpty, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(missIfEmpty))),

@@ -24,7 +24,10 @@ const (
 	maxExactInteger = 1 << 53
 )
 
-var errTooLarge = errors.New("the result is larger than the 4 MiB that Crossplane accepts")
+var (
+	errTooLarge = errors.New("the result is larger than the 4 MiB that Crossplane accepts")
+	errKeyType  = errors.New("a map's keys must be strings: convert them with string()")
+)
 
 // convert turns a result into JSON. An empty optional becomes nil.
 func (s *Scope) convert(v ref.Val, depth int) (*structpb.Value, error) {
@@ -92,7 +95,7 @@ func (s *Scope) convertMap(m traits.Mapper, depth int) (*structpb.Value, error) 
 	for _, key := range items(sortedKeys(m).(traits.Lister)) {
 		name, ok := key.(types.String)
 		if !ok {
-			return nil, errors.New("a map's keys must be strings")
+			return nil, errKeyType
 		}
 		s.output += len(name)
 		item, err := s.convert(m.Get(key), depth+1)

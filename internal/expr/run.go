@@ -30,7 +30,7 @@ type evaluation struct {
 
 // text evaluates a field's text. An expression that is all of it keeps its type.
 func (e *evaluation) text(text string) (*structpb.Value, error) {
-	segments, err := scan(text)
+	segments, err := scan(unblock(text))
 	if err != nil {
 		return nil, errUnknown
 	}

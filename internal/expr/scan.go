@@ -20,6 +20,19 @@ type segment struct {
 // Contains reports whether text holds an expression or an escaped one.
 func Contains(text string) bool { return strings.Contains(text, opener) }
 
+// unblock returns the expression that is all of a YAML block, without the line break
+// that ends every block. Any other text stays as it is.
+func unblock(text string) string {
+	if !strings.HasSuffix(text, "\n") {
+		return text
+	}
+	trimmed := strings.TrimSpace(text)
+	if segments, _ := scan(trimmed); len(segments) == 1 && segments[0].isExpression {
+		return trimmed
+	}
+	return text
+}
+
 // scan splits text into segments. "$${{" stands for a literal "${{".
 func scan(text string) ([]segment, error) {
 	var segments []segment

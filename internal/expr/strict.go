@@ -84,7 +84,3 @@ func alike(a, b ref.Val) bool {
 	}
 	return true
 }
-
-func isNumber(v ref.Val) bool {
-	return v.Type() == types.IntType || v.Type() == types.UintType || v.Type() == types.DoubleType
-}
