@@ -1,9 +1,12 @@
 package scenario
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
@@ -177,5 +180,27 @@ func TestWrongNameDeletesNothingWhileWhenWaits(t *testing.T) {
 			settleWith(t, w, xr, "InvalidInput", "instances.main.name")
 			wantRecord(t, w)
 		})
+	}
+}
+
+// A runner that answers no requirement applies the response in which faults are excused.
+func TestExcusedFaultLiftsNoProtection(t *testing.T) {
+	const top = onKyma + "deletionProtection: false\n"
+	w := sim.New()
+	xr := w.Add(app("shop"), services(t, top+"instances: {db: {deletionProtection: true, "+anOffering+"}}"))
+	settleReady(t, w, xr)
+
+	step := services(t, top+`instances:
+  gate: {observeOnly: true, cluster: {}}
+  db: {when: "${{ instances.gate.id != '' }}", deletionProtection: "${{ 'yes' }}", `+anOffering+"}")
+	run := step.Function
+	step.Function = func(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
+		req.RequiredResources = nil
+		return run(ctx, req)
+	}
+	xr.Steps = []sim.Step{step}
+	settle(t, w)
+	if err := w.Delete(xr); err == nil {
+		t.Error("want the delete of the XR refused")
 	}
 }
