@@ -133,8 +133,13 @@ func TestPlanMissesNoDelete(t *testing.T) {
 	const object = "apiVersion: kubernetes.crossplane.io/v1alpha2, kind: Object, spec: {forProvider: {manifest: {%s, metadata: {name: shop}}}}"
 	observed := composed("a", "apiVersion: v1, kind: Namespace") + composed("b", fmt.Sprintf(object, "apiVersion: v1, kind: Namespace")) +
 		composed("c", "apiVersion: helm.crossplane.io/v1beta1, kind: Release") + composed("d", "apiVersion: helm.crossplane.io/v1beta1, kind: Release, spec: {deletionPolicy: Orphan}") +
-		composed("e", fmt.Sprintf(object, "apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance")+", status: {atProvider: {}}")
-	want := []string{"Delete Namespace a a NoLongerComposed", "Delete Namespace shop b NoLongerComposed", "Delete Release c c NoLongerComposed", "Delete ServiceInstance shop e NoLongerComposed"}
+		composed("e", fmt.Sprintf(object, "apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance")+", status: {conditions: [{type: Ready, status: 'True'}]}") +
+		composed("f", "apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease") +
+		composed("g", strings.Replace(fmt.Sprintf(object, "apiVersion: v1, kind: Namespace"), "spec: {", "spec: {deletionPolicy: Orphan, ", 1))
+	want := []string{
+		"Delete Namespace a a NoLongerComposed", "Delete Namespace shop b NoLongerComposed", "Delete Release c c NoLongerComposed",
+		"Delete ServiceInstance shop e NoLongerComposed", "Delete HelmRelease f f NoLongerComposed",
+	}
 	if diff := cmp.Diff(want, changes(t, exitDeletes, composition(t, onKyma), "-o", file(t, "observed.yaml", observed))); diff != "" {
 		t.Errorf("-want, +got:\n%s", diff)
 	}
@@ -149,6 +154,39 @@ func TestPlanMissesNoDelete(t *testing.T) {
 	// The edit moves the XR to another revision.
 	moved := strings.Replace(anXR, "size: 2", "crossplane: {compositionUpdatePolicy: Manual, compositionRevisionRef: {name: app}}", 1)
 	kymafn(t, moved, "plan", "-", "-o", rendered(t, db), "-e", edited(t, empty, "kind: Composition", "kind: CompositionRevision")).want(t, exitDeletes)
+}
+
+func TestPlanPicksTheRevisionThatCrossplaneWould(t *testing.T) {
+	const (
+		refs     = "compositionRef: {name: app}, compositionRevisionRef: {name: app}, "
+		manual   = `"compositionUpdatePolicy": "Manual"`
+		selector = `"compositionRevisionSelector": {"matchLabels": {"channel": "stable"}}`
+	)
+	db, latest := composition(t, onKyma+"instances: {db: {"+aPlan+"}}"), composition(t, onKyma)
+	revision := edited(t, db, "kind: Composition", "kind: CompositionRevision")
+	_, composed, _ := strings.Cut(strings.TrimPrefix(kymafn(t, anXR, "render", "-", db).want(t, 0).out, "---\n"), "---\n")
+	_, uid, _ := strings.Cut(composed, " uid: ")
+	uid, _, _ = strings.Cut(uid, "\n")
+
+	for name, tc := range map[string]struct {
+		applied, next string
+		want          exitCode
+	}{
+		"ManualStays":     {manual, manual, 0},
+		"ManualRemoved":   {manual, "", exitDeletes},
+		"SelectorStays":   {selector, selector, 0},
+		"SelectorRemoved": {selector, "", exitDeletes},
+	} {
+		for form, spec := range map[string]string{"Legacy": `{%s}`, "V2": `{"crossplane": {%s}}`} {
+			t.Run(name+form, func(t *testing.T) {
+				const xr = "{apiVersion: example.org/v1, kind: App, metadata: {name: shop, %s}, spec: %s}\n"
+				meta := fmt.Sprintf(`uid: %s, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": `+spec+`}'}`, uid, tc.applied)
+				now := fmt.Sprintf(xr, meta, fmt.Sprintf(spec, refs+tc.applied))
+				next := fmt.Sprintf(xr, "", "{size: 3, "+fmt.Sprintf(spec, tc.next)[1:])
+				kymafn(t, next, "plan", "-", "-o", file(t, "observed.yaml", now+"---\n"+composed), "-e", revision, "-e", latest).want(t, tc.want)
+			})
+		}
+	}
 }
 
 // template is another function, which desires its input's resources once it has what it requires.

@@ -45,7 +45,8 @@ func (a *actor) holdings() map[place]*holding {
 		if !item.Manages || !listed {
 			continue
 		}
-		if at := a.w.placeOf(item); all[at] == nil || all[at].Entry == "" {
+		// Of several that have one target, an entry's counts, or else one that can delete it.
+		if at := a.w.placeOf(item); all[at] == nil || all[at].Entry == "" && (item.Entry != "" || item.Armed) {
 			all[at] = &holding{item, at}
 		}
 	}
@@ -63,7 +64,7 @@ func hasServicesOfItsOwn(item *inventory.Item) bool {
 // mayHoldServices is true of a Namespace and of a Helm release. Only their delete matters,
 // which takes every instance in them along, whatever its deletionPolicy.
 func mayHoldServices(item *inventory.Item) bool {
-	return item.TargetRef.GroupKind() == namespaceKind.Kind || item.TargetRef.Kind == "Release" && strings.HasPrefix(item.TargetRef.APIVersion, "helm.")
+	return item.TargetRef.GroupKind() == namespaceKind.Kind || strings.HasSuffix(item.TargetRef.Kind, "Release") && strings.HasPrefix(item.TargetRef.APIVersion, "helm.")
 }
 
 // exists reports whether a place has a resource now that is there to stay.

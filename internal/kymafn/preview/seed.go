@@ -70,6 +70,10 @@ func (w *world) seedTarget(o sim.Object) {
 	case parsed.Manages() && (parsed.Ready || w.Known.Live == nil && !parsed.NeverCreated()):
 		// A render has no status, and an export may be trimmed.
 		w.enter(c, sim.ManifestOf(o))
+		if o["status"] != nil && o.Get("status.atProvider") == nil {
+			// Without it, the simulator takes the Object for one that can delete nothing.
+			o.Set("status.atProvider", map[string]any{})
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"encoding/base64"
 	"maps"
 	"slices"
@@ -16,7 +17,7 @@ func (d Document) check() error {
 			return d.At(name).Errorf("this manifest has no %s: add it", name)
 		}
 	}
-	for _, path := range []string{"metadata", "metadata.labels", "metadata.annotations", "spec", "status"} {
+	for _, path := range []string{"metadata", "spec", "status"} {
 		if d.Get(path) != nil && d.Map(path) == nil {
 			return d.At(path).Errorf("%s must be a map: write its fields as name: value, indented below it", path)
 		}
@@ -32,7 +33,8 @@ func (d Document) check() error {
 		}
 	}
 	if manifest := d.Within("spec.forProvider.manifest"); d.Text("kind") == "Object" && manifest.Text("kind") == "Secret" {
-		if err := manifest.check(); err != nil {
+		// Its data need not be base64: it may be a placeholder that a reference replaces.
+		if err := cmp.Or(manifest.checkTexts("data", false), manifest.checkTexts("stringData", false)); err != nil {
 			return err
 		}
 	}
@@ -56,6 +58,9 @@ func (d Document) checkContent() error {
 // checkTexts checks a map of strings. A key without a value gets the empty one, as from an API server.
 func (d Document) checkTexts(path string, encoded bool) error {
 	fields := d.Map(path)
+	if fields == nil && d.Get(path) != nil {
+		return d.At(path).Errorf("%s must be a map: write its fields as name: value, indented below it", path)
+	}
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if fields[key] == nil {
 			fields[key] = ""

@@ -77,7 +77,7 @@ func child(node *yamlv3.Node, name string) (_ *yamlv3.Node, line int) {
 	return nil, 0
 }
 
-var lineInError = regexp.MustCompile(`line (\d+): (.*)`)
+var lineInError = regexp.MustCompile(`^(?:unmarshal errors:\s+)?line (\d+): (.*)`)
 
 // syntaxError moves the line out of the library's message, which has none for some faults.
 func syntaxError(near Position, err error) error {

@@ -65,6 +65,8 @@ func TestBadFilesGetTheirLine(t *testing.T) {
 		"Label":        {secret + "metadata:\n  labels:\n    example.org/on: true\n", "app.yaml:5: metadata.labels[example.org/on] must be text"},
 		"Star":         {secret + "stringData: {password: *hunter2}\n", "app.yaml:1: cannot read this as YAML or JSON: a value from here on starts with *"},
 		"Tag":          {secret + "stringData: {password: !!int hunter2}\n", "app.yaml:1: cannot read this as YAML or JSON: a value from here on starts with !!"},
+		"LineInAValue": {secret + `stringData: {password: !!int "line 1: hunter2\nb"}`, "app.yaml:1: cannot read this as YAML or JSON: a value from here on starts with !!"},
+		"DataAsText":   {secret + "data: hunter2\nstringData: {a: b}\n", "app.yaml:3: data must be a map"},
 		"Condition":    {secret + "status: {conditions: [null]}\n", "app.yaml:3: status.conditions must be a list of maps"},
 		"InAnObject":   {"apiVersion: v1\nkind: Object\nspec: {forProvider: {manifest: {apiVersion: v1, kind: Secret,\n stringData: {port: 443}}}}\n", "app.yaml:4: stringData[port] must be text"},
 		"NotBase64":    {secret + "data:\n  password: hunter2\n", "app.yaml:4: data[password] is not base64"},

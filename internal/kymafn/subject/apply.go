@@ -50,6 +50,7 @@ func applied(written sim.Object, now existing, kind kube.Ref) sim.Object {
 	if isClaim {
 		maps.DeleteFunc(spec, func(name string, _ any) bool { return slices.Contains(claimFields, name) })
 	}
+	unpin(xr, now.written)
 	for _, name := range kube.CrossplaneFields {
 		spec.Set(name, merged(xr.Map("spec")[name], spec[name]))
 	}
@@ -93,25 +94,32 @@ func merged(old, given any) any {
 	return given
 }
 
+// unpin removes what the last apply has held the XR to a revision with. Before is the XR
+// or the claim as it is now.
+func unpin(xr, before sim.Object) {
+	for _, name := range []string{"compositionUpdatePolicy", "compositionRevisionSelector"} {
+		if lastApplyHad(before, "spec", name) || lastApplyHad(before, "spec", "crossplane", name) {
+			delete(machinery(xr), name)
+		}
+	}
+}
+
 // applyMetadata keeps the labels and annotations that others have set, and removes those
-// that only the last apply had. Before is the XR or the claim as it is now.
+// that only the last apply had.
 func applyMetadata(xr, written, before sim.Object) {
-	var last sim.Object
-	_ = json.Unmarshal([]byte(before.Text(annotation(annotationLastApplied))), &last) // Only kubectl's client-side apply sets it.
 	for _, section := range []string{"labels", "annotations"} {
 		path := "metadata." + section
-		fields := xr.Map(path)
-		maps.DeleteFunc(fields, func(key string, _ any) bool {
-			return last.Map(path)[key] != nil || appliedServerSide(before, "f:metadata", "f:"+section, "f:"+key)
-		})
+		maps.DeleteFunc(xr.Map(path), func(key string, _ any) bool { return lastApplyHad(before, "metadata", section, key) })
 		xr.Set(path, merged(xr.Get(path), written.Get(path)))
 	}
 }
 
-// appliedServerSide reports whether a tool such as Flux has applied a field.
-func appliedServerSide(o sim.Object, keys ...string) bool {
-	return slices.ContainsFunc(o.List("metadata.managedFields"), func(m sim.Object) bool {
+// lastApplyHad reports whether kubectl, or a tool such as Flux, has applied a field.
+func lastApplyHad(o sim.Object, keys ...string) bool {
+	var last sim.Object
+	_ = json.Unmarshal([]byte(o.Text(annotation(annotationLastApplied))), &last) // Only kubectl's client-side apply sets it.
+	return last.Get("["+strings.Join(keys, "][")+"]") != nil || slices.ContainsFunc(o.List("metadata.managedFields"), func(m sim.Object) bool {
 		byCrossplane := strings.HasPrefix(m.Text("manager"), "apiextensions.crossplane.io/")
-		return m.Text("operation") == "Apply" && !byCrossplane && m.Get("fieldsV1["+strings.Join(keys, "][")+"]") != nil
+		return m.Text("operation") == "Apply" && !byCrossplane && m.Get("fieldsV1[f:"+strings.Join(keys, "][f:")+"]") != nil
 	})
 }

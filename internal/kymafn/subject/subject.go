@@ -213,12 +213,14 @@ func (l *Loader) compositionFor(ctx context.Context, s Subject, now sim.Object) 
 	// The edit itself may choose another Composition, or another revision.
 	var found source.Document
 	var err error
-	switch next, was := machinery(s.XR), machinery(now); {
+	next, was := machinery(s.XR), machinery(now)
+	same := func(name string) bool { return reflect.DeepEqual(next[name], was[name]) }
+	switch {
 	case next.Text("compositionUpdatePolicy") == "Manual":
 		found, err = l.revisionOf(ctx, s.XR)
 	case next.Get("compositionRevisionSelector") == nil && next.Text("compositionRef.name") != "":
 		found, _, err = l.Known.Get(ctx, compositionKind.At("", next.Text("compositionRef.name")))
-	case reflect.DeepEqual(next, was):
+	case was.Text("compositionUpdatePolicy") != "Manual" && same("compositionRef") && same("compositionRevisionSelector"):
 		found, err = l.revisionOf(ctx, now)
 	}
 	if err == nil && found.Object == nil {
