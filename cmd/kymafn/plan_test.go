@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -69,6 +70,7 @@ func TestPlanOfAnEdit(t *testing.T) {
 		"Adopted":  {"instances: {other: {" + aPlan + "}}", "instances: {other: {" + aPlan + "}, db: {adopt: true, " + aPlan + "}}", exitChanges, []string{"Adopt ServiceInstance db instance-db"}},
 		"Fields": {db("parameters: {memory: 32, password: hunter2, pin: 1, gone: true}"), db("labels: {tier: gold}, parameters: {memory: 64, password: hunter3, pin: 2}"), exitChanges,
 			[]string{`Update ServiceInstance db instance-db metadata.labels.tier "gold" spec.parameters.gone true spec.parameters.memory 32 64 spec.parameters.password spec.parameters.pin`}},
+		"Null": {db(""), db("parameters: {size: null}"), exitChanges, []string{"Update ServiceInstance db instance-db spec.parameters.size null"}},
 		"Safeguards": {db("deletionProtection: true, deletionPolicy: Orphan"), db("deletionProtection: false"), exitChanges,
 			[]string{"Update ServiceInstance db instance-db deletionPolicy Orphan Delete deletionProtection true false"}},
 		"Immutable": {db(""), db("name: other"), exitChanges, []string{"Refuse ServiceInstance other instance-db ImmutableFieldChanged"}},
@@ -154,6 +156,20 @@ func TestPlanMissesNoDelete(t *testing.T) {
 	// The edit moves the XR to another revision.
 	moved := strings.Replace(anXR, "size: 2", "crossplane: {compositionUpdatePolicy: Manual, compositionRevisionRef: {name: app}}", 1)
 	kymafn(t, moved, "plan", "-", "-o", rendered(t, db), "-e", edited(t, empty, "kind: Composition", "kind: CompositionRevision")).want(t, exitDeletes)
+}
+
+func TestPlanSeesWhatHoldsUpAnEarlierDelete(t *testing.T) {
+	const (
+		top     = "namespace: shop\n"
+		service = "---\n{apiVersion: services.cloud.sap.com/v1, kind: %s, metadata: {name: hdi, namespace: shop%s}, spec: {%s}}\n"
+	)
+	all := kymafn(t, anXR, "render", "-", composition(t, top+"instances: {db: {"+aPlan+"}, hdi: {dependsOn: [instances.db], "+aPlan+"}}")).want(t, 0).out
+	rest := slices.DeleteFunc(strings.Split(all, "---\n"), func(d string) bool { return strings.Contains(d, "resource-name: instance-hdi\n") })
+	going := fmt.Sprintf(service, "ServiceInstance", ", deletionTimestamp: '2026-01-01T00:00:00Z'", aPlan)
+	args := []string{"plan", "-", composition(t, top), "-o", file(t, "observed.yaml", strings.Join(rest, "---\n")), "-e"}
+
+	kymafn(t, anXR, append(args, file(t, "free.yaml", going))...).want(t, exitDeletes)
+	kymafn(t, anXR, append(args, file(t, "bound.yaml", going+fmt.Sprintf(service, "ServiceBinding", "", "serviceInstanceName: hdi")))...).want(t, exitChanges)
 }
 
 func TestPlanPicksTheRevisionThatCrossplaneWould(t *testing.T) {

@@ -44,8 +44,12 @@ func leaves(o sim.Object, parts ...string) map[string]leaf {
 		for key, inner := range fields {
 			add(fault.Key(path, key), append(slices.Clip(keys), key), inner)
 		}
-		// To the operator, an empty map in the parameters is not the same as none.
-		isLeaf := !isMap || len(fields) == 0 && len(keys) > 1 && keys[1] == "parameters"
+		// To the operator, an empty map or a null in the parameters is not the same as none.
+		inParameters := len(keys) > 1 && keys[1] == "parameters"
+		if v == nil && inParameters && len(keys) > 2 {
+			v = json.RawMessage("null")
+		}
+		isLeaf := !isMap || len(fields) == 0 && inParameters
 		if v = normal(o, path.String(), v); isLeaf && v != nil && isUsers(keys) {
 			all[path.String()] = leaf{keys, v}
 		}
@@ -138,7 +142,7 @@ func shown(path string, from, to any) Field {
 		switch v.(type) {
 		case nil:
 			continue
-		case bool:
+		case bool, json.RawMessage:
 		case int64, float64:
 			if credentials.NamesASecret(path) || strings.HasSuffix(strings.ToLower(path), "pin") {
 				return Field{Path: path}

@@ -152,6 +152,9 @@ func (w *world) settleIn(c *sim.Cluster, o sim.Object) {
 	}
 	at := place{c, o.Key()}
 	w.asked[at], w.existed[at], w.complete[at] = true, o.Copy(), ref.Kind == "Secret"
+	if ref.Kind == lifecycle.KindInstance && o.Deleting() {
+		w.lookForBindings(c, o)
+	}
 }
 
 // supplySecrets gives each binding that existed its Secret.
