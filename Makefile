@@ -46,10 +46,10 @@ build:
 	@echo "Building function-kyma" >&2
 	@go build -ldflags "-X main.version=$(VERSION)" -o $(BIN)/function-kyma .
 
-## cli: .bin/kymafn
+## cli: .bin/kymafn, without debug information, which takes a sixth of a first build
 cli:
 	@echo "Building kymafn" >&2
-	@go build -ldflags "-X main.version=$(VERSION)" -o $(BIN)/kymafn ./cmd/kymafn
+	@go build -gcflags all=-dwarf=false -ldflags "-s -w -X main.version=$(VERSION)" -o $(BIN)/kymafn ./cmd/kymafn
 
 ## cli-release: kymafn for Linux, macOS and Windows, with checksums, in .out/cli
 cli-release:

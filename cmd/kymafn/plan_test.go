@@ -164,7 +164,9 @@ func TestPlanSeesWhatHoldsUpAnEarlierDelete(t *testing.T) {
 		service = "---\n{apiVersion: services.cloud.sap.com/v1, kind: %s, metadata: {name: hdi, namespace: shop%s}, spec: {%s}}\n"
 	)
 	all := kymafn(t, anXR, "render", "-", composition(t, top+"instances: {db: {"+aPlan+"}, hdi: {dependsOn: [instances.db], "+aPlan+"}}")).want(t, 0).out
-	rest := slices.DeleteFunc(strings.Split(all, "---\n"), func(d string) bool { return strings.Contains(d, "resource-name: instance-hdi\n") })
+	rest := slices.DeleteFunc(strings.Split(all, "---\n"), func(d string) bool {
+		return strings.Contains(d, "resource-name: instance-hdi\n") || strings.Contains(d, "\nkind: App\n")
+	})
 	going := fmt.Sprintf(service, "ServiceInstance", ", deletionTimestamp: '2026-01-01T00:00:00Z'", aPlan)
 	args := []string{"plan", "-", composition(t, top), "-o", file(t, "observed.yaml", strings.Join(rest, "---\n")), "-e"}
 
