@@ -30,11 +30,16 @@ type activation struct {
 	absent Ref
 	// keysOf is the first map of which the result rests on which keys it has.
 	keysOf Ref
+	// firstWatched is the first thing that comes and goes of all that the expression reads.
+	firstWatched Ref
 }
 
 func (*activation) Parent() interpreter.Activation { return nil }
 
 func (a *activation) ResolveName(name string) (any, bool) {
+	if name == textWatcher {
+		return watcherValue{types.NullValue, watcher{at: a.firstWatched, by: a}}, true
+	}
 	v, ok := a.variables[name]
 	if !ok {
 		return nil, false

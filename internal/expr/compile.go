@@ -52,7 +52,9 @@ type program struct {
 	// strict is the form that runs first, if the expression reads what comes and goes.
 	strict cel.Program
 	refs   []Ref
-	err    error
+	// firstWatched is the first thing that it reads and that comes and goes, if any.
+	firstWatched Ref
+	err          error
 }
 
 // A Compiler compiles each expression once. It is safe for concurrent use.
@@ -115,7 +117,12 @@ func (c *Compiler) build(source string, p *program) (err error) {
 		return explain(source, issues)
 	}
 	refs := collect(parsed.NativeRep().Expr(), nil)
-	watched := slices.ContainsFunc(refs, Ref.Watched)
+	if i := slices.IndexFunc(refs, Ref.Watched); i >= 0 {
+		if p.firstWatched = refs[i]; !p.firstWatched.comesAndGoes() {
+			p.firstWatched = Ref{XR, "status"}
+		}
+	}
+	watched := p.firstWatched != nil
 	instrument(c.env, parsed.NativeRep(), watched)
 	checked, issues := c.env.Check(parsed)
 	if issues.Err() != nil {

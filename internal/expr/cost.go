@@ -68,10 +68,11 @@ func (in *instrumenter) visit(e ast.Expr) {
 			in.untype(entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
 		}
 	case ast.CallKind:
-		call := e.AsCall()
 		if in.watched {
-			in.watchPositions(call)
+			in.watchDecoded(e)
+			in.watchPositions(e.AsCall())
 		}
+		call := e.AsCall()
 		if !slices.Contains(free, call.FunctionName()) {
 			in.weighOperands(call)
 		}

@@ -26,7 +26,7 @@ func newScope(t testing.TB, faults *fault.List) *Scope {
 	s := c.NewScope(faults)
 	s.Variables[Environment] = wire.Value(object{})
 	s.Variables[XR] = wire.Value(object{"spec": object{
-		"n": 2592000, "half": 0.5, "id": "007", "off": false, "code": "${{ 1 + 1 }}",
+		"n": 2592000, "half": 0.5, "id": "007", "json": "{}", "off": false, "code": "${{ 1 + 1 }}",
 		"tags": object{"c": 3, "a": 1, "b": 2}, "thousand": make([]int, 1000), "long": strings.Repeat("a", 500_000),
 	}})
 	return s
@@ -115,7 +115,9 @@ func TestFaults(t *testing.T) {
 		"DecodeAMap":      {"json.decode(xr.spec.tags)", "use that without json.decode"},
 		"DecodeBadText":   {`json.decode('{\n"a": 1,\n}')`, "line 3 of the text is not JSON (invalid character '}'"},
 		"DecodeNothing":   {"json.decode('')", "line 1 of the text is not JSON"},
-		"DecodeInexact":   {"json.decode('[9007199254740993]')", "cannot be passed on exactly"},
+		"DecodeInexact":   {"json.decode('[9007199254740993]')", "put that number in quotes"},
+		"ByZero":          {"xr.spec.n / 0.0 < 1", "division by zero"},
+		"RestOfZero":      {"xr.spec.half % 0.0 < 1", "division by zero"},
 		"NotJSON":         {"duration('1s')", "convert it with string()"},
 		"Inexact":         {"9007199254740993", "cannot be passed on exactly"},
 		"NumberAsKey":     {"{1: 2}", "keys must be strings"},

@@ -1,16 +1,20 @@
 package expr
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
+	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
-	"github.com/google/cel-go/common/types/traits"
 	"sigs.k8s.io/json"
 )
 
+const jsonDecode = "json.decode"
+
 // decodeJSON is json.decode. Its errors quote at most one character of the text.
-func decodeJSON(v ref.Val) ref.Val {
+func decodeJSON(v ref.Val, as types.Adapter) ref.Val {
 	text, isText := v.(types.String)
 	if !isText {
 		return types.NewErr("json.decode needs text, and was given a value of type %s: use that without json.decode", v.Type().TypeName())
@@ -23,56 +27,37 @@ func decodeJSON(v ref.Val) ref.Val {
 		line := 1 + strings.Count(source[:max(0, offset-1)], "\n")
 		return types.NewErr("line %d of the text is not JSON (%s): correct it, and leave out comments and trailing commas", line, err)
 	}
-	if err != nil {
-		return types.NewErr("the text has a number that is too large: put that number in quotes")
-	}
-	return types.DefaultTypeAdapter.NativeToValue(decoded)
-}
-
-// merge is a.merge(b). Maps are merged at any depth. Of anything else, b's wins.
-func merge(a, b ref.Val) ref.Val {
-	b, given := present(b)
-	base, isMap := a.(traits.Mapper)
-	overrides, bothAre := b.(traits.Mapper)
+	value, invalid := new(Scope).convert(types.DefaultTypeAdapter.NativeToValue(decoded), 0)
 	switch {
-	case !isMap:
-		return types.NewErr("merge needs a map before the dot, and was given a value of type %s: read text with json.decode, and give an optional a default with orValue({})", a.Type().TypeName())
-	case !given:
-		return a
-	case !bothAre:
-		return types.NewErr("merge needs a map as its argument, and was given a value of type %s: read text with json.decode", b.Type().TypeName())
+	case err != nil || errors.Is(invalid, errInexact):
+		return types.NewErr("the text has a number that is too large to be passed on exactly: put that number in quotes")
+	case invalid != nil:
+		return types.WrapErr(invalid)
 	}
-	return mergeMaps(base, overrides)
+	return as.NativeToValue(value)
 }
 
-func mergeMaps(base, overrides traits.Mapper) ref.Val {
-	merged := map[ref.Val]ref.Val{}
-	for _, m := range []traits.Mapper{base, overrides} {
-		// In order, so that the same Gap is found first each time.
-		for _, key := range items(sortedKeys(m).(traits.Lister)) {
-			if _, isText := key.(types.String); !isText {
-				return types.WrapErr(errKeyType)
-			}
-			value, given := present(m.Get(key))
-			if !given {
-				continue
-			}
-			under, isMap := merged[key].(traits.Mapper)
-			if over, bothAre := value.(traits.Mapper); isMap && bothAre {
-				if value = mergeMaps(under, over); types.IsError(value) {
-					return value
-				}
-			}
-			merged[key] = value
-		}
-	}
-	return types.NewRefValMap(adapter{}, merged)
+// Text that comes and goes may be "{}" for what its template has not found. So what is
+// decoded from it is watched too, by the watcher in a variable that users cannot name.
+const (
+	decodeWatched = "@decodeWatched"
+	textWatcher   = "@textWatcher"
+)
+
+// A watcherValue passes a watcher to a function.
+type watcherValue struct {
+	ref.Val
+	watcher
 }
 
-// present unwraps an optional. One that is empty stands for no field at all.
-func present(v ref.Val) (ref.Val, bool) {
-	if optional, is := v.(*types.Optional); is {
-		return optional.GetValue(), optional.HasValue()
+// watchDecoded leaves alone only text that is read straight from what is sure.
+func (in *instrumenter) watchDecoded(e ast.Expr) {
+	call := e.AsCall()
+	if !call.IsMemberFunction() || strings.TrimPrefix(call.Target().AsIdent(), ".")+"."+call.FunctionName() != jsonDecode || len(call.Args()) != 1 {
+		return
 	}
-	return v, true
+	if from := chain(call.Args()[0]); from == nil || !slices.Contains(variables, from[0]) || from.Watched() {
+		in.lastID++
+		e.SetKindCase(in.factory.NewCall(e.ID(), decodeWatched, call.Args()[0], in.factory.NewIdent(in.lastID, textWatcher)))
+	}
 }

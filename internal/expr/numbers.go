@@ -47,7 +47,12 @@ func mixedArithmetic(i interpreter.InterpretableV2) (interpreter.InterpretableV2
 	calculate := arithmetic[call.Function()]
 	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), func(args ...ref.Val) ref.Val {
 		a, b := args[0], args[1]
-		if a.Type() != b.Type() && isNumber(a) && isNumber(b) {
+		mixed := a.Type() != b.Type() && isNumber(a) && isNumber(b)
+		if divides := call.Function() == operators.Modulo || call.Function() == operators.Divide && mixed; divides && b.Equal(types.IntZero) == types.True {
+			// The result would be no number, which compares as false to all.
+			return types.NewErr("division by zero")
+		}
+		if mixed {
 			a, b = a.ConvertToType(types.DoubleType), b.ConvertToType(types.DoubleType)
 		}
 		return calculate(a, b)

@@ -26,6 +26,7 @@ const (
 
 var (
 	errTooLarge = errors.New("the result is larger than the 4 MiB that Crossplane accepts")
+	errInexact  = errors.New("the number cannot be passed on exactly: convert it with string()")
 	errKeyType  = errors.New("a map's keys must be strings: convert them with string()")
 )
 
@@ -71,7 +72,7 @@ func (s *Scope) convert(v ref.Val, depth int) (*structpb.Value, error) {
 
 func number(n float64, exact bool) (*structpb.Value, error) {
 	if !exact {
-		return nil, errors.New("the number cannot be passed on exactly: convert it with string()")
+		return nil, errInexact
 	}
 	return structpb.NewNumberValue(n), nil
 }

@@ -117,7 +117,7 @@ func (e *evaluation) scalarOnTheWayTo(ref Ref) Ref {
 
 // value returns a program's result as JSON, and the Gap that it rests on, if any.
 func (e *evaluation) value(p *program, asText bool) (v *structpb.Value, gap *Gap, err error) {
-	seen := &activation{variables: e.Variables}
+	seen := &activation{variables: e.Variables, firstWatched: p.firstWatched}
 	result, lenient, err := e.run(p, seen)
 	if e.wholeMap = nil; err == nil {
 		v, err = e.convert(result, 0)
@@ -133,7 +133,7 @@ func (e *evaluation) value(p *program, asText bool) (v *structpb.Value, gap *Gap
 	case seen.keysOf != nil:
 		gap = e.gap(seen.keysOf, someKeys)
 	case lenient:
-		gap = e.gap(p.refs[slices.IndexFunc(p.refs, Ref.Watched)], wrongType)
+		gap = e.gap(p.firstWatched, wrongType)
 	case asText && e.wholeMap != nil:
 		gap = e.gap(e.wholeMap, someKeys)
 	}

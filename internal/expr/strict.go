@@ -15,7 +15,7 @@ import (
 // what comes and goes first runs in a strict form, in which these are errors. If it
 // then works only in the usual form, its result is a guess.
 
-// strictComparisons makes it an error to compare values of different types.
+// strictComparisons makes it an error to compare or merge values of different types.
 func strictComparisons(i interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
 	call, isCall := i.(interpreter.InterpretableCall)
 	if !isCall || comparisons[call.Function()] == nil {
@@ -37,6 +37,7 @@ var comparisons = map[string]func(a, b ref.Val) ref.Val{
 		return equal
 	},
 	operators.In: strictlyIn,
+	"merge":      merger{strict: true}.merge,
 }
 
 func strictlyEqual(a, b ref.Val) ref.Val {
