@@ -136,6 +136,7 @@ func TestPlanMissesNoDelete(t *testing.T) {
 	observed := composed("a", "apiVersion: v1, kind: Namespace") + composed("b", fmt.Sprintf(object, "apiVersion: v1, kind: Namespace")) +
 		composed("c", "apiVersion: helm.crossplane.io/v1beta1, kind: Release") + composed("d", "apiVersion: helm.crossplane.io/v1beta1, kind: Release, spec: {deletionPolicy: Orphan}") +
 		composed("e", fmt.Sprintf(object, "apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance")+", status: {conditions: [{type: Ready, status: 'True'}]}") +
+		composed("d2", strings.Replace(fmt.Sprintf(object, "apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance"), "spec: {", "spec: {deletionPolicy: Orphan, ", 1)) +
 		composed("f", "apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease") +
 		composed("g", strings.Replace(fmt.Sprintf(object, "apiVersion: v1, kind: Namespace"), "spec: {", "spec: {deletionPolicy: Orphan, ", 1))
 	want := []string{
@@ -190,15 +191,21 @@ func TestPlanPicksTheRevisionThatCrossplaneWould(t *testing.T) {
 		applied, next string
 		want          exitCode
 	}{
-		"ManualStays":     {manual, manual, 0},
-		"ManualRemoved":   {manual, "", exitDeletes},
-		"SelectorStays":   {selector, selector, 0},
-		"SelectorRemoved": {selector, "", exitDeletes},
+		"ManualStays":       {manual, manual, 0},
+		"ManualRemoved":     {manual, "", exitDeletes},
+		"SelectorStays":     {selector, selector, 0},
+		"SelectorRemoved":   {selector, "", exitDeletes},
+		"ServerSideStays":   {manual, manual, 0},
+		"ServerSideLeftOut": {manual, "", exitError},
 	} {
 		for form, spec := range map[string]string{"Legacy": `{%s}`, "V2": `{"crossplane": {%s}}`} {
 			t.Run(name+form, func(t *testing.T) {
 				const xr = "{apiVersion: example.org/v1, kind: App, metadata: {name: shop, %s}, spec: %s}\n"
 				meta := fmt.Sprintf(`uid: %s, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": `+spec+`}'}`, uid, tc.applied)
+				if strings.HasPrefix(name, "ServerSide") {
+					owned := strings.Replace(fmt.Sprintf(spec, `"f:compositionUpdatePolicy": {}`), "crossplane", "f:crossplane", 1)
+					meta = fmt.Sprintf(`uid: %s, managedFields: [{manager: flux, operation: Apply, fieldsV1: {"f:spec": %s}}]`, uid, owned)
+				}
 				now := fmt.Sprintf(xr, meta, fmt.Sprintf(spec, refs+tc.applied))
 				next := fmt.Sprintf(xr, "", "{size: 3, "+fmt.Sprintf(spec, tc.next)[1:])
 				kymafn(t, next, "plan", "-", "-o", file(t, "observed.yaml", now+"---\n"+composed), "-e", revision, "-e", latest).want(t, tc.want)

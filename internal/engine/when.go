@@ -51,10 +51,13 @@ func (v *evaluation) surelyOffByItself() bool {
 // to be off, and a fatal result would keep Crossplane from answering. Crossplane applies
 // no response that waits for an answer, and the next call has the faults again.
 func (v *evaluation) awaitWhen() {
-	if v.Faults != nil && !v.scope.Stopped() {
-		// A faulty deletionProtection has read as left out, and may have inherited a false.
-		v.e.Intent.Protection, v.e.Intent.ProtectionInDoubt = lifecycle.Fact[bool]{}, true
-		v.Faults = nil
+	if v.Faults == nil || v.scope.Stopped() {
+		return
+	}
+	v.Faults = nil
+	// A faulty deletionProtection has read as left out, and may have inherited a false.
+	if intent := &v.e.Intent; !intent.Protection.Value {
+		intent.Protection, intent.ProtectionInDoubt = lifecycle.Fact[bool]{}, true
 	}
 }
 

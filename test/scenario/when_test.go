@@ -185,22 +185,30 @@ func TestWrongNameDeletesNothingWhileWhenWaits(t *testing.T) {
 
 // A runner that answers no requirement applies the response in which faults are excused.
 func TestExcusedFaultLiftsNoProtection(t *testing.T) {
-	const top = onKyma + "deletionProtection: false\n"
-	w := sim.New()
-	xr := w.Add(app("shop"), services(t, top+"instances: {db: {deletionProtection: true, "+anOffering+"}}"))
-	settleReady(t, w, xr)
+	const (
+		top   = onKyma + "deletionProtection: false\n"
+		waits = `when: "${{ instances.gate.id != '' }}", ` + anOffering
+	)
+	for name, entries := range map[string]string{
+		"InTheProtection": `db: {deletionProtection: "${{ 'yes' }}", ` + waits + "}",
+		"UnderANewKey":    "db: {when: false, " + anOffering + `}, main: {name: db, deletionProtection: true, externalName: "${{ 1 }}", ` + waits + "}",
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := sim.New()
+			xr := w.Add(app("shop"), services(t, top+"instances: {db: {deletionProtection: true, "+anOffering+"}}"))
+			settleReady(t, w, xr)
 
-	step := services(t, top+`instances:
-  gate: {observeOnly: true, cluster: {}}
-  db: {when: "${{ instances.gate.id != '' }}", deletionProtection: "${{ 'yes' }}", `+anOffering+"}")
-	run := step.Function
-	step.Function = func(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
-		req.RequiredResources = nil
-		return run(ctx, req)
-	}
-	xr.Steps = []sim.Step{step}
-	settle(t, w)
-	if err := w.Delete(xr); err == nil {
-		t.Error("want the delete of the XR refused")
+			step := services(t, top+"instances: {gate: {observeOnly: true, cluster: {}}, "+entries+"}")
+			run := step.Function
+			step.Function = func(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
+				req.RequiredResources = nil
+				return run(ctx, req)
+			}
+			xr.Steps = []sim.Step{step}
+			settle(t, w)
+			if err := w.Delete(xr); err == nil {
+				t.Error("want the delete of the XR refused")
+			}
+		})
 	}
 }

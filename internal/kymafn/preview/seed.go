@@ -61,19 +61,20 @@ func (w *world) seedTarget(o sim.Object) {
 	if parsed.Synced.Failed() && !parsed.TargetIsAbsent() && c.Failure == "" {
 		w.assume("the Objects for %s work again, which now report %s", c.Name, parsed.Failure().Reason)
 	}
+	// A render has no status, and an export may be trimmed.
+	hasMadeIt := parsed.Manages() && (parsed.Ready || w.Known.Live == nil && !parsed.NeverCreated())
 	switch {
 	case at.now() != nil:
 	case parsed.Live != nil:
 		w.enter(c, sim.From(parsed.Live))
 	case parsed.TargetIsAbsent():
 		w.asked[at], w.absent[at] = true, true
-	case parsed.Manages() && (parsed.Ready || w.Known.Live == nil && !parsed.NeverCreated()):
-		// A render has no status, and an export may be trimmed.
+	case hasMadeIt:
 		w.enter(c, sim.ManifestOf(o))
-		if o["status"] != nil && o.Get("status.atProvider") == nil {
-			// Without it, the simulator takes the Object for one that can delete nothing.
-			o.Set("status.atProvider", map[string]any{})
-		}
+	}
+	if hasMadeIt && at.now() != nil && o["status"] != nil && o.Get("status.atProvider") == nil {
+		// Without it, the simulator takes the Object for one that can delete nothing.
+		o.Set("status.atProvider", map[string]any{})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/kymafn/source"
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
@@ -94,31 +95,50 @@ func merged(old, given any) any {
 	return given
 }
 
-// unpin removes what the last apply has held the XR to a revision with. Before is the XR
-// or the claim as it is now.
+// pins are the fields that hold an XR to a revision.
+var pins = []string{"compositionUpdatePolicy", "compositionRevisionSelector"}
+
+// unpin removes the pins of kubectl's last apply. Before is the XR or the claim as it is now.
 func unpin(xr, before sim.Object) {
-	for _, name := range []string{"compositionUpdatePolicy", "compositionRevisionSelector"} {
-		if lastApplyHad(before, "spec", name) || lastApplyHad(before, "spec", "crossplane", name) {
+	for _, name := range pins {
+		if machinery(lastApplied(before))[name] != nil {
 			delete(machinery(xr), name)
 		}
 	}
 }
 
+// checkPins refuses to guess at a pin that the file lacks. It goes only if the tool that
+// has applied it is the one that applies the file.
+func checkPins(written source.Document, before sim.Object) error {
+	for _, name := range pins {
+		if machinery(written.Object)[name] == nil && (appliedServerSide(before, "spec", name) || appliedServerSide(before, "spec", "crossplane", name)) {
+			return written.At("spec").Errorf("cannot tell whether this edit removes %s, and so which revision applies: write that field out, or add the Composition's file to the arguments", name)
+		}
+	}
+	return nil
+}
+
 // applyMetadata keeps the labels and annotations that others have set, and removes those
 // that only the last apply had.
 func applyMetadata(xr, written, before sim.Object) {
+	last := lastApplied(before)
 	for _, section := range []string{"labels", "annotations"} {
 		path := "metadata." + section
-		maps.DeleteFunc(xr.Map(path), func(key string, _ any) bool { return lastApplyHad(before, "metadata", section, key) })
+		maps.DeleteFunc(xr.Map(path), func(key string, _ any) bool {
+			return last.Map(path)[key] != nil || appliedServerSide(before, "metadata", section, key)
+		})
 		xr.Set(path, merged(xr.Get(path), written.Get(path)))
 	}
 }
 
-// lastApplyHad reports whether kubectl, or a tool such as Flux, has applied a field.
-func lastApplyHad(o sim.Object, keys ...string) bool {
-	var last sim.Object
+func lastApplied(o sim.Object) (last sim.Object) {
 	_ = json.Unmarshal([]byte(o.Text(annotation(annotationLastApplied))), &last) // Only kubectl's client-side apply sets it.
-	return last.Get("["+strings.Join(keys, "][")+"]") != nil || slices.ContainsFunc(o.List("metadata.managedFields"), func(m sim.Object) bool {
+	return last
+}
+
+// appliedServerSide reports whether a tool such as Flux has applied a field.
+func appliedServerSide(o sim.Object, keys ...string) bool {
+	return slices.ContainsFunc(o.List("metadata.managedFields"), func(m sim.Object) bool {
 		byCrossplane := strings.HasPrefix(m.Text("manager"), "apiextensions.crossplane.io/")
 		return m.Text("operation") == "Apply" && !byCrossplane && m.Get("fieldsV1[f:"+strings.Join(keys, "][f:")+"]") != nil
 	})

@@ -87,6 +87,9 @@ func (l *Loader) One(ctx context.Context, written source.Document) (Subject, err
 	if err == nil {
 		err = d.admit(written, now.written)
 	}
+	if err == nil && l.Composition.Object == nil {
+		err = checkPins(written, now.written)
+	}
 	if err != nil {
 		return Subject{}, err
 	}
