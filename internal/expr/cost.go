@@ -50,10 +50,17 @@ type instrumenter struct {
 	lastID  int64
 	// watched is true if the expression reads what comes and goes.
 	watched bool
+	// bound lists the names that macros have bound, which may hide a variable.
+	bound []string
 }
 
 func instrument(env *cel.Env, tree *ast.AST, watched bool) {
 	in := &instrumenter{env: env, factory: ast.NewExprFactory(), lastID: ast.MaxID(tree), watched: watched}
+	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		if e.Kind() == ast.ComprehensionKind {
+			in.bound = append(in.bound, e.AsComprehension().IterVar(), e.AsComprehension().AccuVar())
+		}
+	}))
 	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(in.visit))
 }
 

@@ -59,7 +59,7 @@ func TestCertainty(t *testing.T) {
 		"json.decode(context.json).?db.orValue(false)":                              "guessed context.json.db",
 		"json.decode(context.json)['null'] == true":                                 "guessed context.json.null",
 		"{'db': false}.merge(json.decode(context.json)).db":                         "guessed context.json.null",
-		"[context.json].all(t, has(json.decode(t).db))":                             "guessed context.json.db",
+		"[context.json].all(cluster, has(json.decode(cluster).db))":                 "guessed context.json.db",
 		"has(json.decode(json.encode(xr.spec.tags.merge({'t': context.text}))).db)": "guessed context.text.db",
 		"has({'c': context.text}.merge({'c': {'x': 1}}).c.db)":                      "guessed context.text",
 		"has(context.flags.no)":                                                     "guessed context.flags.no",
