@@ -235,6 +235,12 @@ func (p *play) happened(before census, calls []string) (effects []string) {
 			note("delete", t)
 		}
 	}
+	p.noteManagers(before, after, calls, note)
+	return effects
+}
+
+// noteManagers notes what an XR has started or stopped to manage, and that stays.
+func (p *play) noteManagers(before, after census, calls []string, note func(verb string, t target)) {
 	stays := func(t target) bool {
 		return before.exists[t] && after.exists[t] && !p.deleted[t] && (t.cluster != nil || !slices.Contains(calls, "delete "+t.key))
 	}
@@ -259,5 +265,4 @@ func (p *play) happened(before census, calls []string) (effects []string) {
 			}
 		}
 	}
-	return effects
 }
