@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 	yamlv3 "go.yaml.in/yaml/v3"
@@ -113,6 +114,10 @@ func ParseValue(file string, text []byte) (value any, err error) {
 // eachValue passes over empty documents. It reads the stream twice: only version 3 of
 // the library knows lines, and only version 2 reads values such as "no" as kubectl does.
 func eachValue(file string, text []byte, visit func(any, *yamlv3.Node) error) error {
+	// kubectl ends the last line, which changes a block of text that stands there.
+	if utf8.Valid(text) && !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(slices.Clip(text), '\n')
+	}
 	nodes, values := yamlv3.NewDecoder(bytes.NewReader(text)), yamlv2.NewDecoder(bytes.NewReader(text))
 	for {
 		var document yamlv3.Node

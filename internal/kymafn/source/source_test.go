@@ -133,3 +133,10 @@ func TestKeysStayAsWritten(t *testing.T) {
 		t.Errorf("%v: -want, +got:\n%s", err, diff)
 	}
 }
+
+func TestLastLineEndsAsForKubectl(t *testing.T) {
+	documents, err := Parse("app.yaml", []byte("apiVersion: v1\nkind: A\ntext: |\n  last"))
+	if err != nil || documents[0].Text("text") != "last\n" {
+		t.Errorf("want the block with its line break, got %v and the error %v", documents, err)
+	}
+}
