@@ -50,7 +50,7 @@ func (s *Scenario) Consistently(period time.Duration, checks ...Check) {
 	s.t.Helper()
 	for start := time.Now(); ; time.Sleep(pollInterval) {
 		for _, check := range checks {
-			if err := confirmed(check); err != nil {
+			if err := withoutWriteBacks(check, start); err != nil {
 				s.t.Fatalf("after %s of %s:\n%v", time.Since(start).Round(time.Second), period, err)
 			}
 		}
@@ -60,18 +60,26 @@ func (s *Scenario) Consistently(period time.Duration, checks ...Check) {
 	}
 }
 
-// A compositeError is about the conditions of an XR or a claim.
-type compositeError struct{ error }
+// A compositeError is about a condition of an XR or a claim.
+type compositeError struct {
+	error
+	// since is when the XR got into the state that the condition tells of.
+	since time.Time
+}
 
-// confirmed looks twice at the conditions of an XR. Each reconcile writes back those that
-// Crossplane's cache had, just before the new ones, so under load old ones show for a moment.
-func confirmed(check Check) error {
-	err := check()
-	if errors.As(err, new(compositeError)) {
-		time.Sleep(2 * pollInterval)
-		return check()
+// writeBackLimit is far more than the few reconciles for which a write-back lasts.
+const writeBackLimit = 30 * time.Second
+
+// withoutWriteBacks waits for the end of a state that an XR was in before start. Each reconcile first
+// writes back the conditions that Crossplane's cache had, with their old times. Under load
+// the cache then has that very write, so the old state returns for several reconciles.
+func withoutWriteBacks(check Check, start time.Time) error {
+	for first := time.Now(); ; time.Sleep(pollInterval) {
+		var old compositeError
+		if err := check(); !errors.As(err, &old) || old.since.After(start) || time.Since(first) > writeBackLimit {
+			return err
+		}
 	}
-	return err
 }
 
 func all(checks []Check) error {
@@ -136,8 +144,13 @@ func (r *Resource) Has(conditionType, status, reason string, messageParts ...str
 func (r *Resource) hasCondition(conditionType, status, reason string, messageParts ...string) func(*unstructured.Unstructured) error {
 	return func(o *unstructured.Unstructured) (err error) {
 		defer func() {
-			if err != nil && condition(o, "ServicesReady").Type != "" {
-				err = compositeError{err}
+			services, cause := condition(o, "ServicesReady"), condition(o, conditionType)
+			// A claim's Ready has a time of its own, and follows from the XR's conditions.
+			if conditionType == "Ready" && cause.Status == services.Status {
+				cause = services
+			}
+			if err != nil && services.Type != "" {
+				err = compositeError{err, cause.LastTransitionTime.Time}
 			}
 		}()
 		c := condition(o, conditionType)
