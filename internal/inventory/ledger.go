@@ -16,6 +16,13 @@ import (
 // guardRoles has the roles of the ledger and the guards, by composition resource name.
 var guardRoles = map[string]lifecycle.Role{stored.Ledger: lifecycle.Ledger, stored.Guard: lifecycle.Guard, stored.ClaimGuard: lifecycle.ClaimGuard}
 
+// GuardInForce reports whether the guard of that name refuses a delete. One that was dropped
+// and is asked for again stays Ready while it goes, and Crossplane takes its label off.
+func (inv *Inventory) GuardInForce(name string) bool {
+	guard := inv.Observed(name)
+	return guard != nil && !guard.Deleting && kube.ConditionOf(guard.Body, "Ready").True()
+}
+
 // A Ledger is what an XR remembers of resources that it may no longer observe. Its
 // JSON is a stored format.
 type Ledger struct {

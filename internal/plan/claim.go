@@ -32,7 +32,7 @@ func (p *Plan) findClaim() {
 		p.claim = claimGuarded
 	// Crossplane copies a claim's in-use label to its XR, and takes it away again with the claim's
 	// guard, unless the XR's own guard has set it first.
-	case fetched && kube.ConditionOf(p.Observed(stored.Guard).Body, "Ready").True():
+	case fetched && p.GuardInForce(stored.Guard):
 		p.claim = claimGuarded
 	}
 }

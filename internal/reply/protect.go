@@ -88,11 +88,8 @@ func (r *rendering) own(name string, m kube.Manifest) {
 }
 
 func (r *rendering) guardsInForce() bool {
-	inForce := func(name string) bool {
-		o := r.plan.Observed(name)
-		return o != nil && kube.ConditionOf(o.Body, "Ready").True()
-	}
-	return inForce(stored.Guard) && (r.plan.XR.Claim.Name == "" || r.plan.ClaimDeleted() || inForce(stored.ClaimGuard))
+	p := r.plan
+	return p.GuardInForce(stored.Guard) && (p.XR.Claim.Name == "" || p.ClaimDeleted() || p.GuardInForce(stored.ClaimGuard))
 }
 
 // withoutClaim is for an XR that has outlived its claim, as when the claim's namespace is deleted.

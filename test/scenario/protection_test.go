@@ -66,6 +66,20 @@ func TestProtectionSurvivesEdits(t *testing.T) {
 	}
 }
 
+// When protection ends and starts again at once, the old guard may not have gone yet.
+func TestGuardThatIsGoingIsNotInForce(t *testing.T) {
+	eachScope(t, func(l life, via string, c *sim.Cluster) {
+		l.protecting(c, via+protectedDB)
+		l.xr.Composed()["kyma-guard"].Set("metadata.deletionTimestamp", "2026-01-01T00:00:00Z")
+		if err := l.xr.Reconcile(); err != nil {
+			l.t.Fatal(err)
+		}
+		if l.isUnready().ready(); refusal(l.World, l.xr.Object) == "" {
+			l.t.Error("the XR has no new guard")
+		}
+	})
+}
+
 func TestOtherEntriesGoOnBesideAProtectedLeftover(t *testing.T) {
 	eachScope(t, func(l life, via string, c *sim.Cluster) {
 		l.protecting(c, via+"instances: {db: {"+hanaPlan+", deletionProtection: true}, old: {"+anOffering+"}}")
