@@ -128,10 +128,10 @@ func (c *Compiler) build(source string, p *program) (err error) {
 	if issues.Err() != nil {
 		return explain(source, issues)
 	}
-	options := []cel.ProgramOption{cel.CostLimit(MaxCost), cel.CostTracking(scales{}), cel.CustomDecoratorV2(mixedArithmetic)}
+	options := []cel.ProgramOption{cel.CostLimit(MaxCost), cel.CostTracking(scales{}), cel.CustomDecoratorV2(arithmetic.decorate)}
 	p.refs = refs
 	if p.Program, err = c.env.Program(checked, options...); err == nil && watched {
-		p.strict, err = c.strictEnv.Program(checked, append(options, cel.CustomDecoratorV2(strictComparisons))...)
+		p.strict, err = c.strictEnv.Program(checked, append(options, cel.CustomDecoratorV2(strictCalls.decorate))...)
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 	"github.com/google/cel-go/ext"
+	"github.com/google/cel-go/interpreter"
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
@@ -30,7 +31,7 @@ func library() []cel.EnvOption {
 		cel.Function(decodeWatched, cel.Overload(decodeWatched, []*cel.Type{cel.DynType, cel.DynType}, cel.DynType,
 			cel.BinaryBinding(func(text, by ref.Val) ref.Val { return decodeJSON(text, by.(watcherValue).watcher) }))),
 		cel.Variable(textWatcher, cel.DynType),
-		cel.Function("merge", cel.MemberOverload("map_merge", []*cel.Type{cel.DynType, cel.DynType}, cel.DynType, cel.BinaryBinding(merger{}.merge))),
+		cel.Function(mergeMaps, cel.MemberOverload("map_merge", []*cel.Type{cel.DynType, cel.DynType}, cel.DynType, cel.BinaryBinding(merger{}.merge))),
 		cel.Function(ordered, cel.Overload(ordered, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(sortedKeys))),
 		cel.Function(indexed, cel.Overload(indexed, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(asPositions))),
 		cel.Function(nonEmpty, cel.Overload(nonEmpty, []*cel.Type{cel.DynType}, cel.DynType, cel.UnaryBinding(missIfEmpty))),
@@ -48,6 +49,20 @@ func library() []cel.EnvOption {
 			cel.MemberOverload("list_join", []*cel.Type{texts}, text, cel.UnaryBinding(func(l ref.Val) ref.Val { return join(l, types.String("")) })),
 			cel.MemberOverload("list_join_string", []*cel.Type{texts, text}, text, cel.BinaryBinding(join))),
 	}
+}
+
+// overrides take the place of CEL's functions of two operands, by name.
+type overrides map[string]func(a, b ref.Val) ref.Val
+
+func (o overrides) decorate(i interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
+	call, isCall := i.(interpreter.InterpretableCall)
+	if !isCall || o[call.Function()] == nil {
+		return i, nil
+	}
+	apply := o[call.Function()]
+	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), func(args ...ref.Val) ref.Val {
+		return apply(args[0], args[1])
+	}), nil
 }
 
 func sortedKeys(v ref.Val) ref.Val {

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -9,29 +10,23 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
-	"github.com/google/cel-go/interpreter"
 )
 
 // CEL has no arithmetic between an integer and a double. But JSON has one type of
 // number, so a field of an XR is an integer when it is 2 and a double when it is 1.5.
 // Here numbers of different types are calculated as doubles.
 
-var arithmetic = map[string]func(a, b ref.Val) ref.Val{
-	operators.Add:      operator(traits.Adder.Add),
-	operators.Subtract: operator(traits.Subtractor.Subtract),
-	operators.Multiply: operator(traits.Multiplier.Multiply),
-	operators.Divide:   operator(traits.Divider.Divide),
-	operators.Modulo: func(a, b ref.Val) ref.Val {
-		x, isDouble := a.(types.Double)
-		if y, bothAre := b.(types.Double); isDouble && bothAre {
-			return types.Double(math.Mod(float64(x), float64(y)))
-		}
-		return operator(traits.Modder.Modulo)(a, b)
-	},
+var arithmetic = overrides{
+	operators.Add:      mixing(traits.Adder.Add),
+	operators.Subtract: mixing(traits.Subtractor.Subtract),
+	operators.Multiply: mixing(traits.Multiplier.Multiply),
+	operators.Divide:   divide,
+	operators.Modulo:   modulo,
 }
 
-func operator[Trait any](apply func(Trait, ref.Val) ref.Val) func(a, b ref.Val) ref.Val {
+func mixing[Trait any](apply func(Trait, ref.Val) ref.Val) func(a, b ref.Val) ref.Val {
 	return func(a, b ref.Val) ref.Val {
+		a, b, _ = asOneType(a, b)
 		if operand, has := a.(Trait); has {
 			return apply(operand, b)
 		}
@@ -39,24 +34,34 @@ func operator[Trait any](apply func(Trait, ref.Val) ref.Val) func(a, b ref.Val) 
 	}
 }
 
-func mixedArithmetic(i interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-	call, isCall := i.(interpreter.InterpretableCall)
-	if !isCall || arithmetic[call.Function()] == nil {
-		return i, nil
+func asOneType(a, b ref.Val) (_, _ ref.Val, wereMixed bool) {
+	if a.Type() == b.Type() || !isNumber(a) || !isNumber(b) {
+		return a, b, false
 	}
-	calculate := arithmetic[call.Function()]
-	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), func(args ...ref.Val) ref.Val {
-		a, b := args[0], args[1]
-		mixed := a.Type() != b.Type() && isNumber(a) && isNumber(b)
-		if divides := call.Function() == operators.Modulo || call.Function() == operators.Divide && mixed; divides && b.Equal(types.IntZero) == types.True {
-			// The result would be no number, which compares as false to all.
-			return types.NewErr("division by zero")
-		}
-		if mixed {
-			a, b = a.ConvertToType(types.DoubleType), b.ConvertToType(types.DoubleType)
-		}
-		return calculate(a, b)
-	}), nil
+	return a.ConvertToType(types.DoubleType), b.ConvertToType(types.DoubleType), true
+}
+
+// Without this error the result would be no number, which compares as false to all.
+var errByZero = errors.New("division by zero")
+
+func divide(a, b ref.Val) ref.Val {
+	a, b, wereMixed := asOneType(a, b)
+	if wereMixed && b.Equal(types.IntZero) == types.True {
+		return types.WrapErr(errByZero)
+	}
+	return mixing(traits.Divider.Divide)(a, b)
+}
+
+func modulo(a, b ref.Val) ref.Val {
+	if b.Equal(types.IntZero) == types.True {
+		return types.WrapErr(errByZero)
+	}
+	a, b, _ = asOneType(a, b)
+	x, isDouble := a.(types.Double)
+	if y, bothAre := b.(types.Double); isDouble && bothAre {
+		return types.Double(math.Mod(float64(x), float64(y)))
+	}
+	return mixing(traits.Modder.Modulo)(a, b)
 }
 
 // untypeNumbers keeps the type checker from refusing 2 * 1.5, 2 == 2.0 or c ? 1 : 0.5.

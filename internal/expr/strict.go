@@ -7,7 +7,6 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
-	"github.com/google/cel-go/interpreter"
 )
 
 // CEL takes a value of the wrong type for one that is absent or different: has(a.b)
@@ -15,19 +14,8 @@ import (
 // what comes and goes first runs in a strict form, in which these are errors. If it
 // then works only in the usual form, its result is a guess.
 
-// strictComparisons makes it an error to compare or merge values of different types.
-func strictComparisons(i interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-	call, isCall := i.(interpreter.InterpretableCall)
-	if !isCall || comparisons[call.Function()] == nil {
-		return i, nil
-	}
-	compare := comparisons[call.Function()]
-	return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), func(args ...ref.Val) ref.Val {
-		return compare(args[0], args[1])
-	}), nil
-}
-
-var comparisons = map[string]func(a, b ref.Val) ref.Val{
+// strictCalls make it an error to compare or merge values of different types.
+var strictCalls = overrides{
 	operators.Equals: strictlyEqual,
 	operators.NotEquals: func(a, b ref.Val) ref.Val {
 		equal := strictlyEqual(a, b)
@@ -37,7 +25,7 @@ var comparisons = map[string]func(a, b ref.Val) ref.Val{
 		return equal
 	},
 	operators.In: strictlyIn,
-	"merge":      merger{strict: true}.merge,
+	mergeMaps:    merger{strict: true}.merge,
 }
 
 func strictlyEqual(a, b ref.Val) ref.Val {
