@@ -18,8 +18,8 @@ func (d Document) check() error {
 		}
 	}
 	for _, path := range []string{"metadata", "spec", "status"} {
-		if d.Get(path) != nil && d.Map(path) == nil {
-			return d.At(path).Errorf("%s must be a map: write its fields as name: value, indented below it", path)
+		if err := d.checkMap(path); err != nil {
+			return err
 		}
 	}
 	for _, path := range []string{"metadata.name", "metadata.namespace"} {
@@ -55,12 +55,19 @@ func (d Document) checkContent() error {
 	return nil
 }
 
-// checkTexts checks a map of strings. A key without a value gets the empty one, as from an API server.
-func (d Document) checkTexts(path string, encoded bool) error {
-	fields := d.Map(path)
-	if fields == nil && d.Get(path) != nil {
+func (d Document) checkMap(path string) error {
+	if d.Get(path) != nil && d.Map(path) == nil {
 		return d.At(path).Errorf("%s must be a map: write its fields as name: value, indented below it", path)
 	}
+	return nil
+}
+
+// checkTexts checks a map of strings. A key without a value gets the empty one, as from an API server.
+func (d Document) checkTexts(path string, encoded bool) error {
+	if err := d.checkMap(path); err != nil {
+		return err
+	}
+	fields := d.Map(path)
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if fields[key] == nil {
 			fields[key] = ""

@@ -100,8 +100,9 @@ var pins = []string{"compositionUpdatePolicy", "compositionRevisionSelector"}
 
 // unpin removes the pins of kubectl's last apply. Before is the XR or the claim as it is now.
 func unpin(xr, before sim.Object) {
+	last := machinery(lastApplied(before))
 	for _, name := range pins {
-		if machinery(lastApplied(before))[name] != nil {
+		if last[name] != nil {
 			delete(machinery(xr), name)
 		}
 	}

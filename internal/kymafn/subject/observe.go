@@ -108,8 +108,8 @@ func (l *Loader) observeFiles(s *Subject) error {
 	}
 	// What is left out of an export would seem to be created, and never to be deleted.
 	refs := references(s.XR)
-	if printed := known.Find(l.Observed, s.XR.Ref()); refs == nil {
-		refs = references(printed.Object)
+	if refs == nil {
+		refs = references(known.Find(l.Observed, s.XR.Ref()).Object)
 	}
 	for _, ref := range refs {
 		switch {
