@@ -36,7 +36,8 @@ type Binding struct {
 
 // Resource holds the fields that instances and bindings share.
 type Resource struct {
-	// Name in the cluster. Defaults to the entry's key.
+	// Name in the cluster. Defaults to the entry's key, or in a loop to
+	// <entry's key>-<item's key>.
 	Name string `json:"name,omitempty"`
 
 	// Labels to set on the resource.

@@ -6,6 +6,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 // resource of an earlier step.
 type Delivery struct {
 	DeliverySpec `json:",inline"`
+	Loop         `json:",inline"`
 
 	// When is false, the entry counts as left out of the input, and its copies
 	// are deleted. Defaults to true.

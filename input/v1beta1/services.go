@@ -72,6 +72,7 @@ type Defaults struct {
 // Entry holds the fields that every kind of entry has.
 type Entry struct {
 	Defaults `json:",inline"`
+	Loop     `json:",inline"`
 
 	// When is false, the entry counts as left out of the input, and what it
 	// created is retired. Defaults to true.

@@ -150,8 +150,11 @@ func (c *Catalog) checkServices(p *plan.Plan, s v1alpha1.ServicesProvisioner, pa
 			faults.Add(e.Path, "keys that start with %q are the claim's: use another", stored.ClaimKey)
 		}
 	}
-	if entries[document.Name{Kind: document.Bindings, Key: s.Publish.Binding}] == nil {
+	switch published := entries[document.Name{Kind: document.Bindings, Key: s.Publish.Binding}]; {
+	case published == nil:
 		faults.Add(path.Child("publish", "binding"), "unknown key %q in bindings: %s", s.Publish.Binding, fault.Suggest(s.Publish.Binding, bindings))
+	case published.Loop != nil:
+		faults.Add(path.Child("publish", "binding"), "bindings.%s loops, and a claim gets one Secret: name a binding that does not loop, and hand out the items with a delivery", s.Publish.Binding)
 	}
 
 	schema, claimFields := c.compile(parameters, path.Child("parameterSchema"), faults), wire.FieldNames[claimVariable]()

@@ -5,7 +5,6 @@ package document
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -18,7 +17,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// MaxEntries bounds the entries of one input, of all kinds together.
+// MaxEntries bounds the entries of one input, of all kinds together. A loop counts as its items.
 const MaxEntries = 500
 
 // A Kind is a kind of entry, named as in the input.
@@ -37,12 +36,24 @@ var kinds = []Kind{Instances, Bindings, Mappings, Deliveries}
 // singular starts the composition resource names of each kind.
 var singular = map[Kind]string{Instances: "instance", Bindings: "binding", Mappings: "mapping", Deliveries: "delivery"}
 
-var validKey = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,252}$`)
+// ValidKey matches the key of an entry or of an item.
+var ValidKey = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,252}$`)
 
-// A Name names an entry.
+// KeyRule is ValidKey as advice.
+const KeyRule = "at most 253 letters, digits, '-', '_' and '.', of which the first is a letter or a digit"
+
+// A Name names an entry, or with Item one item of a loop.
 type Name struct {
-	Kind Kind
-	Key  string
+	Kind      Kind
+	Key, Item string
+}
+
+// DefaultName is the name in the cluster of an instance or a binding that sets none.
+func (n Name) DefaultName() string {
+	if n.Item == "" {
+		return n.Key
+	}
+	return n.Key + "-" + n.Item
 }
 
 // IDOf returns the ID of an entry that sets no resourceName.
@@ -58,10 +69,26 @@ type Entry struct {
 	// Literal is true if the fields are data, in which ${{ }} means nothing.
 	Literal bool
 
+	// Loop is nil unless the entry stands for several items.
+	Loop *Loop
+	// Unready is true if the step that desires a wrapped manifest calls it not ready.
+	Unready bool
+	// Awaited, if set, says that the entry is only named: an earlier step may yet desire
+	// its manifest. It is not among the Document's Entries.
+	Awaited string
+
 	// Parent is the entry without which this one makes no sense.
 	Parent *Entry
-	// After lists all entries that this one depends on, the parent included.
-	After []*Entry
+	// After lists all that this entry depends on, the parent included.
+	After []Need
+}
+
+// A Need is an entry that another depends on. Of a loop it is all items, unless Item
+// or the value at Index picks one.
+type Need struct {
+	*Entry
+	Item  string
+	Index expr.Ref
 }
 
 // TopLevel has the fields at the top of an input that entries may override.
@@ -98,6 +125,7 @@ type parser struct {
 	plan   *plan.Plan
 	scope  *expr.Scope
 	faults *fault.List
+	wraps  bool
 }
 
 var (
@@ -126,7 +154,7 @@ func Parse(p *plan.Plan, scope *expr.Scope, input *structpb.Struct, o Options) *
 	for _, kind := range kinds {
 		d.section(kind, wire.Get(input, string(kind)))
 	}
-	if wire.Decode[bool](wire.Get(input, "wrap"), o.Path.Child("wrap"), d.faults) {
+	if d.wraps = wire.Decode[bool](wire.Get(input, "wrap"), o.Path.Child("wrap"), d.faults); d.wraps {
 		d.wrap()
 	}
 	if len(d.Entries) > MaxEntries {
@@ -189,15 +217,17 @@ func (d *parser) section(kind Kind, v *structpb.Value) {
 	path := d.Path.Child(string(kind))
 	section := d.written(v, path)
 	for _, key := range wire.Keys(section) {
-		e := &Entry{Name: Name{kind, key}, ID: IDOf(Name{kind, key}), Path: fault.Key(path, key), Literal: d.Literal}
+		name := Name{Kind: kind, Key: key}
+		e := &Entry{Name: name, ID: IDOf(name), Path: fault.Key(path, key), Literal: d.Literal}
 		if d.PathOf != nil {
 			e.Path = d.PathOf(e.Name)
 		}
-		if !validKey.MatchString(key) {
-			d.faults.Add(e.Path, "is not a valid key: use at most 253 letters, digits, '-', '_' and '.'")
+		if !ValidKey.MatchString(key) {
+			d.faults.Add(e.Path, "is not a valid key: use %s", KeyRule)
 		}
 		e.Fields = d.written(section.GetFields()[key], e.Path)
 		d.filled(e.Fields, e.Path)
+		d.loop(e)
 		if name := d.fixed(e, "resourceName").GetStringValue(); name != "" {
 			e.ID = name
 		}
@@ -209,7 +239,7 @@ func (d *parser) section(kind Kind, v *structpb.Value) {
 func (d *parser) written(v *structpb.Value, path *field.Path) *structpb.Struct {
 	switch {
 	case expr.Contains(v.GetStringValue()):
-		d.faults.Add(path, "cannot be an expression: write the entries out, and use when to leave one out")
+		d.faults.Add(path, "cannot be an expression: write the entries out, with forEach to repeat one and when to leave one out")
 	case v.GetListValue() != nil:
 		d.faults.Add(path, "must be a map, not a list: leave out the '-', and give each entry a key")
 	default:
@@ -266,11 +296,10 @@ func (d *parser) find(name Name, from *field.Path) *Entry {
 			keys = append(keys, e.Key)
 		}
 	}
-	d.faults.Add(from, "unknown key %q in %s: %s", name.Key, name.Kind, fault.Suggest(name.Key, keys))
+	advice := fault.Suggest(name.Key, keys)
+	if d.wraps && (name.Kind == Instances || name.Kind == Bindings) {
+		return d.awaited(name, from, advice)
+	}
+	d.faults.Add(from, "unknown key %q in %s: %s", name.Key, name.Kind, advice)
 	return nil
-}
-
-func parseName(text string) (Name, bool) {
-	kind, key, _ := strings.Cut(text, ".")
-	return Name{Kind(kind), key}, slices.Contains(kinds, Kind(kind)) && key != ""
 }

@@ -1,10 +1,12 @@
 package document
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
@@ -58,17 +60,23 @@ func Referent(ref expr.Ref) (Name, bool) {
 	if variableFields[Kind(ref[0])] == nil || len(ref) < 2 {
 		return Name{}, false
 	}
-	return Name{Kind(ref[0]), ref[1]}, true
+	return Name{Kind: Kind(ref[0]), Key: ref[1]}, true
 }
 
 // link finds what each entry depends on.
 func (d *parser) link() {
+	// All loops are known first, as they change how an entry is read. Parents come before
+	// the entries that name them.
 	d.ByID = make(map[string]*Entry, len(d.Entries))
 	for _, e := range d.Entries {
 		if other := d.ByID[e.ID]; other != nil {
 			d.faults.Add(e.Path.Child("resourceName"), "%s has the composition resource name %q too: change one of them", other.Path, e.ID)
 		}
 		d.ByID[e.ID] = e
+		d.linkKeys(e)
+	}
+	for _, e := range d.Entries {
+		d.linkLoop(e)
 		d.linkEntry(e)
 	}
 	if d.Literal {
@@ -77,109 +85,133 @@ func (d *parser) link() {
 
 	d.StatusUses = d.scope.Uses(structpb.NewStructValue(d.Status), d.Path.Child("status"))
 	for _, use := range d.StatusUses {
-		d.check(use)
+		d.check(use, nil)
 	}
 	for _, use := range d.scope.Uses(structpb.NewStructValue(d.Defaults), d.Path) {
-		if d.check(use) != nil || use.Ref[0] == expr.Cluster {
+		if d.check(use, nil).Entry != nil || use.Ref[0] == expr.Cluster {
 			d.faults.Add(use.Path, "cannot read %s, as every entry depends on this field: override it in the entries that need to", use.Ref)
 		}
 	}
 }
 
-func (d *parser) linkEntry(e *Entry) {
+// linkKeys follows the fields that name another entry by its key.
+func (d *parser) linkKeys(e *Entry) {
 	for i, f := range keyFields[e.Kind] {
-		if key := d.fixed(e, f.name).GetStringValue(); key != "" {
-			if other := e.follow(d.find(Name{f.kind, key}, e.Path.Child(f.name))); i == 0 {
-				e.Parent = other
-			}
+		key := d.fixed(e, f.name).GetStringValue()
+		if key == "" {
+			continue
 		}
+		other := d.find(Name{Kind: f.kind, Key: key}, e.Path.Child(f.name))
+		if i == 0 {
+			d.setParent(e, other)
+		} else if other != nil && other.Loop != nil && e.Loop == nil {
+			d.faults.Add(e.Path.Child(f.name), "%s loops, and this entry does not: name a binding that does not loop, or give this entry the same forEach", other.Path)
+		}
+		e.follow(Need{Entry: other, Index: SameKey})
 	}
+}
+
+func (d *parser) linkEntry(e *Entry) {
 	for i, v := range d.fixed(e, "dependsOn").GetListValue().GetValues() {
-		at := e.Path.Child("dependsOn").Index(i)
-		if name, ok := parseName(v.GetStringValue()); ok {
-			e.follow(d.find(name, at))
-		} else {
-			d.faults.Add(at, "%q names no entry: write the kind and the key, as in mappings.db", v.GetStringValue())
-		}
+		e.follow(d.dependency(e, v.GetStringValue(), e.Path.Child("dependsOn").Index(i)))
 	}
 	d.fixed(e, "into")
 	if !e.Literal {
 		for _, use := range d.scope.Uses(structpb.NewStructValue(e.Fields), e.Path) {
-			e.follow(d.check(use))
+			e.follow(d.check(use, e.Loop))
 		}
 	}
 }
 
-func (e *Entry) follow(other *Entry) *Entry {
-	if other != nil && !slices.Contains(e.After, other) {
-		e.After = append(e.After, other)
+// dependencyForm matches mappings.db and mappings.db['shop'].
+var dependencyForm = regexp.MustCompile(`^([a-z]+)\.([^\[]+)(?:\[\s*(\S+?)\s*\])?$`)
+
+// dependency returns what a line of dependsOn names.
+func (d *parser) dependency(e *Entry, text string, at *field.Path) Need {
+	match := dependencyForm.FindStringSubmatch(text)
+	if match == nil || !slices.Contains(kinds, Kind(match[1])) {
+		d.faults.Add(at, "%q names no entry: write the kind and the key, as in mappings.db", text)
+		return Need{}
 	}
-	return other
+	need := Need{Entry: d.find(Name{Kind: Kind(match[1]), Key: match[2]}, at), Item: strings.Trim(match[3], `'"`)}
+	switch {
+	case need.Entry == nil || match[3] == "":
+	case need.Loop == nil:
+		d.faults.Add(at, "%s does not loop, and has no items: write %s.%s", need.Path, need.Kind, need.Key)
+	case match[3] == SameKey.String() && e.Loop != nil:
+		need.Item, need.Index = "", SameKey
+	case strings.HasPrefix(match[3], expr.Each+".") || !ValidKey.MatchString(need.Item):
+		d.faults.Add(at, "%s is no item's key: write one out, as in mappings.db['shop'], or in a loop write [each.key]", match[3])
+	}
+	return need
 }
 
+func (e *Entry) follow(need Need) {
+	if need.Entry == nil {
+		return
+	}
+	if need.Loop == nil {
+		need = Need{Entry: need.Entry}
+	}
+	if !slices.ContainsFunc(e.After, func(n Need) bool {
+		return n.Entry == need.Entry && n.Item == need.Item && slices.Equal(n.Index, need.Index)
+	}) {
+		e.After = append(e.After, need)
+	}
+}
+
+// NeedOf returns what an expression reads of an entry, and the field of that if it names one.
+func (e *Entry) NeedOf(use expr.Use) (_ Need, fieldName string) {
+	need, rest := Need{Entry: e}, use.Ref[2:]
+	if e.Loop != nil {
+		if need.Index = use.Index; len(rest) > 0 {
+			need.Item, rest = rest[0], rest[1:]
+		}
+	}
+	if len(rest) > 0 {
+		fieldName = rest[0]
+	}
+	return need, fieldName
+}
+
+// EachFields are the fields of the variable each.
+var EachFields = []string{"key", "value"}
+
 // check finds mistakes in what an expression reads before it can be evaluated,
-// and returns the entry that it reads, if any.
-func (d *parser) check(use expr.Use) *Entry {
+// and returns the entry that it reads, if any. Loop is the one that it stands in.
+func (d *parser) check(use expr.Use, loop *Loop) Need {
 	ref := use.Ref
-	known := variableFields[Kind(ref[0])]
 	switch {
 	case ref[0] == expr.Cluster && len(ref) > 1 && ref[1] != "id":
 		d.faults.Add(use.Path, "unknown field %s: the cluster has only an id", ref)
 	case (ref[0] == expr.Parameters || ref[0] == expr.Claim) && d.scope.Variables[ref[0]] == nil:
 		d.faults.Add(use.Path, "only a class has the variable %s: read xr.spec instead", ref[0])
-	case known != nil && len(ref) == 1:
-		d.faults.Add(use.Path, "must name an entry with a fixed key, as in %s.db, so that its order is known", ref[0])
-	case known != nil:
-		if len(ref) > 2 && !slices.Contains(known, ref[2]) {
-			d.faults.Add(use.Path, "unknown field %s: %s", ref[:3], fault.Suggest(ref[2], known))
-		}
-		return d.find(Name{Kind(ref[0]), ref[1]}, use.Path)
+	case ref[0] == expr.Each && loop == nil:
+		d.faults.Add(use.Path, "only the items of a loop have the variable each: read it in another field of an entry that has a forEach")
+	case ref[0] == expr.Each && len(ref) > 1 && !slices.Contains(EachFields, ref[1]):
+		d.faults.Add(use.Path, "unknown field %s: write each.key, each.value or each.value.%s", ref[:2], ref[1])
+	case variableFields[Kind(ref[0])] != nil:
+		return d.checkReferent(use)
 	}
-	return nil
+	return Need{}
 }
 
-// order sorts the entries, and reports each cycle.
-func (d *parser) order() {
-	const visiting, done = 1, 2
-	marks := make(map[*Entry]int, len(d.Entries))
-	var ordered, trail []*Entry
-	var visit func(e *Entry)
-	visit = func(e *Entry) {
-		switch marks[e] {
-		case visiting:
-			d.cycle(append(slices.Clone(trail[slices.Index(trail, e):]), e))
-		case 0:
-			marks[e], trail = visiting, append(trail, e)
-			for _, other := range e.After {
-				visit(other)
-			}
-			marks[e], trail, ordered = done, trail[:len(trail)-1], append(ordered, e)
-		}
+func (d *parser) checkReferent(use expr.Use) Need {
+	name, named := Referent(use.Ref)
+	if !named {
+		d.faults.Add(use.Path, "must name an entry with a fixed key, as in %s.db, so that its order is known", use.Ref[0])
+		return Need{}
 	}
-
-	// A binding that names its instance may name one of this input, which is
-	// known only once that is evaluated. So instances go first if they can.
-	for _, first := range []func(*Entry) bool{
-		func(e *Entry) bool { return e.Kind == Instances && len(e.After) == 0 },
-		func(e *Entry) bool { return e.Kind == Instances },
-		func(*Entry) bool { return true },
-	} {
-		for _, e := range d.Entries {
-			if first(e) {
-				visit(e)
-			}
-		}
+	e := d.find(name, use.Path)
+	if e == nil {
+		return Need{}
 	}
-	d.Entries = ordered
-}
-
-func (d *parser) cycle(entries []*Entry) {
-	if d.faults.Full() {
-		return
+	need, fieldName := e.NeedOf(use)
+	switch known := variableFields[name.Kind]; {
+	case fieldName != "" && !slices.Contains(known, fieldName):
+		d.faults.Add(use.Path, "unknown field %s: %s", use.Ref[:slices.Index(use.Ref[2:], fieldName)+3], fault.Suggest(fieldName, known))
+	case fieldName == "" && need.Item != "" && slices.Contains(known, need.Item):
+		d.faults.Add(use.Path, "%s loops, so only its items have that field: name one, as in %s[each.key].%s", e.Path, use.Ref[:2], need.Item)
 	}
-	names := make([]string, len(entries))
-	for i, e := range entries {
-		names[i] = e.Path.String()
-	}
-	d.faults.Add(entries[0].Path, "is in a dependency cycle: remove a dependsOn or a reference from %s", strings.Join(names, " -> "))
+	return need
 }

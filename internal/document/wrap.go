@@ -2,10 +2,12 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	"google.golang.org/protobuf/types/known/structpb"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -56,8 +58,9 @@ func (d *parser) wrap() {
 		if !ok || stored.EntryOf(manifest) != "" {
 			continue
 		}
+		e := wrapped(Name{Kind: as.kind, Key: name})
+		e.Unready = d.plan.EarlierResources()[name].GetReady() == fnv1.Ready_READY_FALSE
 		d.plan.Withdraw(name)
-		e := &Entry{Name: Name{as.kind, name}, ID: name, Path: field.NewPath("resources").Key(name), Literal: true}
 		if depth, _ := wire.Measure(wire.Get(manifest, "spec")); depth > expr.MaxDepth+1 {
 			d.faults.Add(e.Path.Child("spec"), "is nested more than %d levels deep: flatten it", expr.MaxDepth)
 			continue
@@ -76,6 +79,19 @@ func (d *parser) wrap() {
 		d.annotate(e, wire.Decode[*structpb.Struct](wire.Get(manifest, "metadata", "annotations"), e.Path.Child("metadata", "annotations"), d.faults))
 		d.add(e)
 	}
+}
+
+func wrapped(name Name) *Entry {
+	return &Entry{Name: name, ID: name.Key, Path: field.NewPath("resources").Key(name.Key), Literal: true}
+}
+
+// awaited returns an entry for a key that no step has. A template may emit its manifest only
+// once another is ready, which a fatal result would keep from ever happening.
+func (d *parser) awaited(name Name, from *field.Path, advice string) *Entry {
+	e := wrapped(name)
+	e.Awaited = fmt.Sprintf("%s waits for %s.%s, which neither this input nor an earlier step has. If no template is to emit it, correct the key: %s", from, name.Kind, name.Key, advice)
+	d.ByName[name] = e
+	return e
 }
 
 func (d *parser) annotate(e *Entry, annotations *structpb.Struct) {

@@ -66,17 +66,11 @@ type State struct {
 	guess  *expr.Gap
 	// externalName is the Gap on which the name in BTP rests, if any.
 	externalName *expr.Gap
-}
 
-// guessIn returns the Gap that makes what an expression reads of the entry a guess, or nil.
-func (s State) guessIn(ref expr.Ref) *expr.Gap {
-	if s.intent != nil && !s.intent.Aim.Sure() {
-		return s.guess
-	}
-	if len(ref) < 3 || ref[2] == "externalName" {
-		return s.externalName
-	}
-	return nil
+	// held is true for items of which it is not known whether their loop has them.
+	held bool
+	// doubt is the Gap by which it is a guess that the loop has them, or lacks them.
+	doubt *expr.Gap
 }
 
 // States holds what came of each entry.
@@ -89,6 +83,10 @@ type run struct {
 	scope   *expr.Scope
 	doc     *document.Document
 	states  States
+	loops   map[document.Name]*loop
+	// evaluations has one for each entry and item so far, and count is what the limit counts.
+	evaluations []*evaluation
+	count       int
 
 	defaults    document.TopLevel
 	defaultGaps expr.Gaps
@@ -96,6 +94,8 @@ type run struct {
 	occupants   map[string]occupant
 	// instances finds an instance entry by its target.
 	instances map[string]*document.Entry
+	// covers finds the mapping entries by what they map.
+	covers map[mappedScope][]cover
 	// behind remembers the results of statusIsBehind, by the part of the input's status.
 	behind map[*structpb.Value]bool
 }
@@ -111,15 +111,20 @@ func (g *Engine) Run(p *plan.Plan, input *structpb.Struct, o Options) States {
 	r.noteEarlierTargets()
 	// All entries are added first, so that each can tell a resource of a later one
 	// from one whose entry has left.
-	evaluations := make([]*evaluation, len(r.doc.Entries))
-	for i, d := range r.doc.Entries {
-		evaluations[i] = r.evaluation(d)
+	for _, d := range r.doc.Entries {
+		if r.evaluation(d); d.Loop == nil {
+			r.count++
+		}
 	}
-	for _, v := range evaluations {
-		r.states[v.d.Name] = v.evaluate()
+	for _, v := range r.evaluations[:len(r.doc.Entries)] {
+		if v.d.Loop != nil {
+			v.loop()
+		} else {
+			r.states[v.d.Name] = v.evaluate()
+		}
 	}
-	r.status()
 	p.Outlook = r.outlook()
+	r.status()
 	return r.states
 }
 
@@ -144,6 +149,8 @@ func (g *Engine) start(p *plan.Plan, input *structpb.Struct, o Options) *run {
 		options:     o,
 		scope:       g.compiler.NewScope(&p.Faults),
 		states:      States{},
+		loops:       map[document.Name]*loop{},
+		covers:      map[mappedScope][]cover{},
 		connections: map[connectionKey]connection{},
 		occupants:   map[string]occupant{},
 		instances:   map[string]*document.Entry{},
@@ -206,14 +213,14 @@ func checkOnly[T any](r *run, fields *structpb.Struct, path *field.Path, gaps *e
 // once those before it are, so the response alone would show that too late.
 func (r *run) outlook() (o plan.Outlook) {
 	var uses []lifecycle.Use
-	for _, d := range r.doc.Entries {
-		if r.states[d.Name].Off {
+	for _, v := range r.evaluations {
+		if v.d.Loop != nil || r.states[v.d.Name].Off {
 			continue
 		}
 		o.Resources++
-		for _, other := range d.After {
+		for _, other := range v.after {
 			if !r.states[other.Name].Off {
-				uses = append(uses, lifecycle.Use{By: d.ID, Of: other.ID})
+				uses = append(uses, lifecycle.Use{By: v.d.ID, Of: other.ID})
 			}
 		}
 	}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -24,7 +23,9 @@ type evaluation struct {
 	*run
 	d *document.Entry
 	e *plan.Entry
-	// after lists the entries that this one depends on.
+	// each is set for an item of a loop.
+	each *each
+	// after lists the entries and items that this one depends on.
 	after []*document.Entry
 	gaps  expr.Gaps
 	// guess is the first Gap on which the entry's when or its target rests.
@@ -43,17 +44,21 @@ type evaluation struct {
 }
 
 func (r *run) evaluation(d *document.Entry) *evaluation {
-	return &evaluation{run: r, d: d, e: r.Entry(d.ID, d.Path), after: slices.Clip(d.After)}
+	v := &evaluation{run: r, d: d, e: r.Entry(d.ID, d.Path)}
+	r.evaluations = append(r.evaluations, v)
+	return v
 }
 
 func (v *evaluation) evaluate() State {
 	defer v.noteUnsureReference()
+	v.after = v.dependencies()
 	if v.off() {
 		return v.leaveOut()
 	}
 	if v.e.Intent.On.Certainty == lifecycle.Unknown && v.Faults == nil && v.Unanswered() {
 		defer v.awaitWhen()
 	}
+	v.await(v.after...)
 	var state State
 	switch v.d.Kind {
 	case document.Instances:
@@ -68,8 +73,23 @@ func (v *evaluation) evaluate() State {
 	for _, d := range v.after {
 		v.e.After = append(v.e.After, d.Path)
 	}
+	if v.d.Unready {
+		// This holds up no other entry: the template may be waiting for one of them.
+		v.e.Report(reason.Problemf(reason.Waiting, "an earlier step calls it not ready"))
+		v.e.Unready(v.e.Intent.Slot)
+	}
 	state.intent, state.guess = &v.e.Intent, v.guess
 	return state
+}
+
+// await holds the entry while a template has yet to emit one that it needs. That may as
+// well be a mistake in the template, so nothing is retired meanwhile.
+func (v *evaluation) await(needed ...*document.Entry) {
+	for _, d := range needed {
+		if d != nil && d.Awaited != "" {
+			v.blocked, v.Listed = cmp.Or(v.blocked, &reason.Problem{Reason: reason.InputNotFound, Message: d.Awaited}), false
+		}
+	}
 }
 
 // finish calls the entry done, unless it waits for another: what it uses is then
@@ -106,29 +126,36 @@ func (v *evaluation) eval(value *structpb.Value, path *field.Path) *structpb.Val
 // available provides what an expression is about to read, or refuses it. The values
 // of another entry are as sure as what they come from.
 func (v *evaluation) available(use expr.Use) bool {
-	if use.Ref[0] == expr.Cluster {
+	switch use.Ref[0] {
+	case expr.Cluster:
 		return v.provideClusterID(use.Path)
+	case expr.Each:
+		return v.provideEach(use)
 	}
-	name, readsEntry := document.Referent(use.Ref)
-	if !readsEntry {
+	if _, readsEntry := document.Referent(use.Ref); !readsEntry {
 		if gap := v.ownStatusGuess(use); gap != nil {
 			v.gaps.AddGuess(use.Path, *gap)
 		}
 		return v.scope.Variables[use.Ref[0]] != nil
 	}
-	state := v.states[name]
-	if state.Off {
-		v.needsEntryThatIsOff(state, use.Path, "reads "+use.Ref[:2].String())
+	read := v.read(use)
+	if read.Off {
+		v.needsEntryThatIsOff(read.State, use.Path, "reads "+use.Ref[:2].String()+leftOutByWhen)
 	}
-	if gap := state.guessIn(use.Ref); gap != nil {
+	if read.held {
+		v.blocked = cmp.Or(v.blocked, read.loop.doubt)
+	}
+	if gap := read.guessed(); gap != nil {
 		v.gaps.AddGuess(use.Path, *gap)
 	}
-	return state.Ready && v.provide(name, use.Ref)
+	return read.Ready && v.provide(read)
 }
+
+const leftOutByWhen = ", which when leaves out: give this entry the same when"
 
 // needsEntryThatIsOff is a fault, unless a missing value may be why one of the two
 // entries is on and the other off.
-func (v *evaluation) needsEntryThatIsOff(other State, path *field.Path, what string) {
+func (v *evaluation) needsEntryThatIsOff(other State, path *field.Path, message string) {
 	gap := v.gaps.Guess(v.d.Path.Child("when"))
 	if other.intent.On.Certainty != lifecycle.Sure {
 		gap = other.guess
@@ -136,7 +163,7 @@ func (v *evaluation) needsEntryThatIsOff(other State, path *field.Path, what str
 		v.gaps.Unset = append(v.gaps.Unset, path.String())
 	}
 	if gap == nil && v.e.Intent.On.Certainty != lifecycle.Unknown {
-		v.Faults.Add(path, "%s, which when leaves out: give this entry the same when", what)
+		v.Faults.Add(path, "%s", message)
 		return
 	}
 	v.blocked = cmp.Or(v.blocked, notFound(gap), v.whyHeld())
@@ -228,14 +255,24 @@ func (v *evaluation) uses() []usage.End {
 	return used
 }
 
-// sibling returns the state of the instance or binding that a field names.
+// sibling returns the state of the instance or binding that a field names. Of a loop,
+// that is the item with this one's key.
 func (v *evaluation) sibling(kind document.Kind, key, fieldName string) *btp.Service {
 	if key == "" {
 		return nil
 	}
-	state := v.states[document.Name{Kind: kind, Key: key}]
-	if state.Off {
-		v.needsEntryThatIsOff(state, v.d.Path.Child(fieldName), "names "+string(kind)+"."+key)
+	name, message := document.Name{Kind: kind, Key: key}, leftOutByWhen
+	l := v.loops[name]
+	if l != nil && l.byKey[v.d.Item] != nil {
+		name.Item = v.d.Item
+	} else if l != nil {
+		message = ", which has no item " + v.d.Item + ": give both entries the same forEach and key"
+	}
+	state := v.states[name]
+	if state.held {
+		v.blocked = cmp.Or(v.blocked, l.doubt)
+	} else if state.Off && (l == nil || v.each != nil) {
+		v.needsEntryThatIsOff(state, v.d.Path.Child(fieldName), "names "+string(kind)+"."+key+message)
 	}
 	return &state.Service
 }

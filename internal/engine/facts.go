@@ -96,7 +96,15 @@ func (v *evaluation) serviceAim(kind kube.Ref, entry v1beta1.Entry, res v1beta1.
 		instance := parent.intent.Aim.Namespace
 		namespace, certainty = instance.Value, min(certainty, v.inherited(parent, instance.Certainty))
 	}
-	return lifecycle.Aim{Kind: kind.Kind, Namespace: fact(namespace, certainty), Name: fact(cmp.Or(res.Name, v.d.Key), v.targetCertainty("name"))}
+	aim := lifecycle.Aim{Kind: kind.Kind, Namespace: fact(namespace, certainty), Name: fact(cmp.Or(res.Name, v.d.DefaultName()), v.targetCertainty("name"))}
+	if v.d.Loop != nil && res.Name == "" {
+		// The default name ends with the key of an item, which is not known.
+		if aim.Name.Certainty == lifecycle.Sure {
+			aim.Prefix = v.d.Key + "-"
+		}
+		aim.Name = lifecycle.Fact[string]{}
+	}
+	return aim
 }
 
 // clusterCertainty is that of the connection in a field, which may be left out.

@@ -34,6 +34,9 @@ func (v *evaluation) mapping() State {
 	}
 
 	m := hana.Map(v.e, in, r)
+	if in.CloudFoundry == nil && in.Subaccount == nil {
+		v.noteCover()
+	}
 	for _, problem := range m.Problems {
 		v.e.Report(problem)
 	}
@@ -61,12 +64,13 @@ func (v *evaluation) validateMapping(in *v1beta1.Mapping) {
 // asWritten is equal for two entries that are written alike, before their IDs are known.
 func (v *evaluation) asWritten(in v1beta1.Mapping) string {
 	database, config := deref(in.ServiceInstanceRef), deref(in.ClusterIDConfigMapRef)
-	namespace := cmp.Or(in.TargetNamespace, v.states[document.Name{Kind: document.Instances, Key: in.Instance}].Service.Target.Namespace, database.Namespace, in.Namespace)
+	instance, _ := v.parent()
+	namespace := cmp.Or(in.TargetNamespace, instance.Service.Target.Namespace, database.Namespace, in.Namespace)
 	if in.AllNamespaces {
 		namespace = ""
 	}
 	return stored.Digest(
-		in.Instance, in.ServiceInstanceID, deref(in.BTPServiceInstanceRef).Name, database.Name, cmp.Or(database.Namespace, in.Namespace),
+		in.Instance, deref(v.d.Parent).Item, in.ServiceInstanceID, deref(in.BTPServiceInstanceRef).Name, database.Name, cmp.Or(database.Namespace, in.Namespace),
 		keyOf(cmp.Or(in.Cluster, v.defaults.Cluster)).String(), config.Namespace, config.Name, namespace,
 	)
 }

@@ -23,6 +23,7 @@ func (v *evaluation) instance() State {
 		certainty, _ := v.certainty("adopt")
 		v.e.Intent.Vouches = certainty == lifecycle.Sure
 	}
+	v.awaitMapping(in)
 	r := v.place(btp.InstanceKind, in.Entry, in.Resource)
 	if r.Cluster != nil {
 		v.instances[r.Cluster.ID()+r.Target.Key()] = v.d
@@ -31,7 +32,7 @@ func (v *evaluation) instance() State {
 }
 
 func (v *evaluation) validateInstance(in *v1beta1.Instance) {
-	in.Name = cmp.Or(in.Name, v.d.Key)
+	in.Name = cmp.Or(in.Name, v.d.DefaultName())
 	v.validate(func(faults *fault.List) {
 		v.validateDefaults(in.Defaults, v.d.Path, faults)
 		btp.ValidateInstance(*in, v.d.Path, faults)
@@ -75,7 +76,7 @@ func (v *evaluation) binding() State {
 }
 
 func (v *evaluation) validateBinding(in *v1beta1.Binding) {
-	in.Name = cmp.Or(in.Name, v.d.Key)
+	in.Name = cmp.Or(in.Name, v.d.DefaultName())
 	v.validate(func(faults *fault.List) {
 		v.validateDefaults(in.Defaults, v.d.Path, faults)
 		btp.ValidateBinding(*in, v.d.Path, faults)

@@ -14,37 +14,6 @@ import (
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// provide makes an entry's variable, and reports whether it has what ref reads.
-func (r *run) provide(name document.Name, ref expr.Ref) bool {
-	entries := r.scope.Variables[string(name.Kind)].GetStructValue().GetFields()
-	if entries[name.Key] == nil {
-		entries[name.Key] = variable(name.Kind, r.states[name])
-	}
-	return len(ref) < 3 || wire.Get(entries[name.Key].GetStructValue(), ref[2]) != nil
-}
-
-func variable(kind document.Kind, s State) *structpb.Value {
-	if kind == document.Mappings {
-		ids := s.Mapping.IDs
-		v := document.MappingVariable{ServiceInstanceID: ids.ServiceInstanceID, Platform: ids.Platform, PrimaryID: ids.PrimaryID, Ready: s.Ready}
-		if ids.PrimaryID != "" {
-			v.SecondaryID = &ids.SecondaryID
-		}
-		return wire.Value(v)
-	}
-	v := document.InstanceVariable{
-		ID:           s.Service.ID(),
-		Name:         s.Service.Target.Name,
-		Namespace:    s.Service.Target.Namespace,
-		ExternalName: s.Service.ExternalName(),
-		Ready:        s.Ready,
-	}
-	if kind == document.Bindings {
-		return wire.Value(document.BindingVariable{InstanceVariable: v, SecretName: s.Service.SecretName()})
-	}
-	return wire.Value(v)
-}
-
 // status sets the XR's status. Unlike an entry it may read entries that are not
 // ready, as nothing is made from what it reads.
 func (r *run) status() {
@@ -68,20 +37,24 @@ func (v *evaluation) statusFields(fields *structpb.Struct, path *field.Path, key
 		var gaps expr.Gaps
 		off := false
 		available := func(use expr.Use) bool {
-			name, readsEntry := document.Referent(use.Ref)
-			if !readsEntry {
+			if _, readsEntry := document.Referent(use.Ref); !readsEntry {
 				return v.available(use)
 			}
 			// An entry that is off only by a guess may be back in a moment.
-			state := v.states[name]
-			off = off || state.Off && state.intent.On.Certainty == lifecycle.Sure
-			return !state.Off && v.provide(name, use.Ref)
+			read := v.read(use)
+			off = off || read.Off && read.intent.On.Certainty == lifecycle.Sure || read.absent && read.doubt == nil
+			if read.loop != nil && (read.absent || !read.Ready) {
+				// Only the evaluation shows whether it needs a value that an item lacks.
+				gaps.AddGuess(use.Path, expr.Unready(use))
+			}
+			v.await(v.doc.ByName[read.name])
+			return !read.Off && !read.held && !read.unknown && v.provide(read)
 		}
 		if !v.options.Literal {
 			value = v.scope.Eval(value, at, available, &gaps)
 		}
 		switch {
-		case off:
+		case gaps.Unknown != nil && off:
 		case gaps.Unknown != nil:
 			v.KeepStatus(keys...)
 		case !wire.Absent(value):

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"slices"
+	"cmp"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -24,7 +24,7 @@ import (
 func (v *evaluation) off() bool {
 	on := &v.e.Intent.On
 	parent, hasParent := v.parent()
-	if hasParent && parent.Off && (parent.intent.On.Certainty == lifecycle.Sure || !v.surelyOffByItself()) {
+	if hasParent && parent.Off && (parent.intent.On.Certainty == lifecycle.Sure || v.offByItself() != lifecycle.Sure) {
 		*on = lifecycle.Fact[bool]{Certainty: v.inherited(parent, parent.intent.On.Certainty)}
 	} else {
 		when := v.eval(wire.Get(v.d.Fields, "when"), v.d.Path.Child("when"))
@@ -34,6 +34,9 @@ func (v *evaluation) off() bool {
 			on.Certainty = min(on.Certainty, v.inherited(parent, max(parent.intent.On.Certainty, lifecycle.Guessed)))
 		}
 	}
+	if guess := deref(v.each).guess; on.Value && guess != nil {
+		on.Certainty, v.guess, v.e.Intent.Missing = min(on.Certainty, lifecycle.Guessed), cmp.Or(v.guess, guess), cmp.Or(v.e.Intent.Missing, guess.String())
+	}
 	if on.Value || on.Certainty == lifecycle.Sure || !v.hasAnything() {
 		return !on.Value
 	}
@@ -41,10 +44,16 @@ func (v *evaluation) off() bool {
 	return false
 }
 
-func (v *evaluation) surelyOffByItself() bool {
+// offByItself returns how sure it is that the entry's own when is false. That is Unknown if it is not.
+func (v *evaluation) offByItself() lifecycle.Certainty {
 	fields, gaps := v.tryApart("when")
-	when, isBool := wire.Get(fields, "when").GetKind().(*structpb.Value_BoolValue)
-	return isBool && !when.BoolValue && gaps.None()
+	switch when, isBool := wire.Get(fields, "when").GetKind().(*structpb.Value_BoolValue); {
+	case !isBool || when.BoolValue:
+		return lifecycle.Unknown
+	case gaps.None():
+		return lifecycle.Sure
+	}
+	return lifecycle.Guessed
 }
 
 // awaitWhen takes back an entry's faults while its when waits for a lookup. It may turn out
@@ -92,10 +101,7 @@ func (v *evaluation) leaveOut() State {
 	}
 
 	// A policy that went from the XR together with the when counts as left out.
-	res := wire.Decode[v1beta1.Resource](v.try(policyFields), v.d.Path, &v.Faults)
-	v.validate(func(faults *fault.List) { btp.ValidatePolicy(res.DeletionPolicy, v.d.Path, faults) })
-	v.gaps.Unknown = slices.DeleteFunc(v.gaps.Unknown, func(path string) bool { return slices.Contains(v.gaps.Unset, path) })
-	v.e.Intent.Policy, v.gaps.Unset = v.policy(res.DeletionPolicy, res.ObserveOnly), nil
+	v.notePolicyWhileOff(true)
 
 	// The same goes for a name. Without one, an entry that stays off for good would
 	// perhaps mean any resource at all, and so stop every retirement.
@@ -106,19 +112,32 @@ func (v *evaluation) leaveOut() State {
 	return state
 }
 
+func (v *evaluation) notePolicyWhileOff(leaveOutUnset bool) {
+	res := wire.Decode[v1beta1.Resource](v.try(policyFields), v.d.Path, &v.Faults)
+	v.validate(func(faults *fault.List) { btp.ValidatePolicy(res.DeletionPolicy, v.d.Path, faults) })
+	if leaveOutUnset {
+		v.gaps.LeaveOutUnset()
+	}
+	v.e.Intent.Policy = v.policy(res.DeletionPolicy, res.ObserveOnly)
+}
+
 // try evaluates some fields of an entry that is off. That it cannot is no fault:
 // what they read has often gone together with the when.
-func (v *evaluation) try(names []string) *structpb.Value {
+func (v *evaluation) try(names []string) (value *structpb.Value) {
 	var fields *structpb.Struct
 	for _, name := range names {
 		fields = wire.With(fields, wire.Get(v.d.Fields, name), name)
 	}
+	v.withoutFaults(func() { value = v.eval(structpb.NewStructValue(fields), v.d.Path) })
+	return value
+}
+
+// withoutFaults turns the faults that work adds into the reason for which the entry is held.
+func (v *evaluation) withoutFaults(work func()) {
 	before := v.Faults
-	value := v.eval(structpb.NewStructValue(fields), v.d.Path)
-	if len(v.Faults) > len(before) && !v.scope.Stopped() {
+	if work(); len(v.Faults) > len(before) && !v.scope.Stopped() {
 		v.blocked, v.Faults = &reason.Problem{Reason: reason.InputNotFound, Message: v.Faults[len(before):].String()}, before
 	}
-	return value
 }
 
 // tryApart is try for one field, and leaves the entry's own Gaps as they are.

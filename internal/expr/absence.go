@@ -23,9 +23,20 @@ func (r Ref) comesAndGoes() bool {
 // Watched reports whether a Ref is in what comes and goes, or leads there.
 func (r Ref) Watched() bool { return r.comesAndGoes() || slices.Equal(r, Ref{XR}) }
 
+// FirstWatched returns the first thing that comes and goes of all that is read, or nil.
+func FirstWatched(uses []Use) Ref {
+	switch i := slices.IndexFunc(uses, func(use Use) bool { return use.Ref.Watched() }); {
+	case i < 0:
+		return nil
+	case uses[i].Ref.comesAndGoes():
+		return uses[i].Ref
+	}
+	return Ref{XR, "status"}
+}
+
 // An activation hands an expression its variables.
 type activation struct {
-	variables map[string]*structpb.Value
+	*Scope
 	// absent is the first thing that the expression looked for in vain.
 	absent Ref
 	// keysOf is the first map of which the result rests on which keys it has.
@@ -40,9 +51,13 @@ func (a *activation) ResolveName(name string) (any, bool) {
 	if name == textWatcher {
 		return watcherValue{types.NullValue, watcher{at: a.firstWatched, by: a}}, true
 	}
-	v, ok := a.variables[name]
+	v, ok := a.Variables[name]
 	if !ok {
 		return nil, false
+	}
+	if name == Each && a.ElementFrom != nil {
+		// It is watched as the part of its collection that it is.
+		return types.NewJSONStruct(watcher{at: a.ElementFrom, by: a}, v.GetStructValue()), true
 	}
 	return watcher{at: Ref{name}, by: a}.NativeToValue(v), true
 }
@@ -56,7 +71,7 @@ type watcher struct {
 
 func (w watcher) NativeToValue(value any) ref.Val {
 	v, isJSON := value.(*structpb.Value)
-	if !isJSON || !w.at.Watched() {
+	if !isJSON || w.at == nil || !w.at.Watched() {
 		return adapter{}.NativeToValue(value)
 	}
 	switch k := v.GetKind().(type) {

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/google/cel-go/cel"
-	"github.com/google/cel-go/common/ast"
-	"github.com/google/cel-go/common/operators"
 	lru "github.com/hashicorp/golang-lru/v2"
 )
 
@@ -37,21 +35,19 @@ const (
 	Cluster     = "cluster"
 	Parameters  = "parameters"
 	Claim       = "claim"
+	Each        = "each"
 )
 
-var variables = []string{XR, Context, Environment, Instances, Bindings, Mappings, Cluster, Parameters, Claim}
-
-// A Ref is what an expression reads: a variable and the constant keys that
-// follow it, such as instances, db and id.
-type Ref []string
-
-func (r Ref) String() string { return strings.Join(r, ".") }
+var variables = []string{XR, Context, Environment, Instances, Bindings, Mappings, Cluster, Parameters, Claim, Each}
 
 type program struct {
 	cel.Program
 	// strict is the form that runs first, if the expression reads what comes and goes.
 	strict cel.Program
-	refs   []Ref
+	// uses have no Path.
+	uses []Use
+	// readsElement is true if it reads each.value, which comes and goes if its collection does.
+	readsElement bool
 	// firstWatched is the first thing that it reads and that comes and goes, if any.
 	firstWatched Ref
 	err          error
@@ -116,20 +112,17 @@ func (c *Compiler) build(source string, p *program) (err error) {
 	if issues.Err() != nil {
 		return explain(source, issues)
 	}
-	refs := collect(parsed.NativeRep().Expr(), nil)
-	if i := slices.IndexFunc(refs, Ref.Watched); i >= 0 {
-		if p.firstWatched = refs[i]; !p.firstWatched.comesAndGoes() {
-			p.firstWatched = Ref{XR, "status"}
-		}
-	}
-	watched := p.firstWatched != nil
+	uses := collect(parsed.NativeRep().Expr(), nil)
+	p.firstWatched = FirstWatched(uses)
+	p.readsElement = slices.ContainsFunc(uses, func(use Use) bool { return use.Ref.InElement() })
+	watched := p.firstWatched != nil || p.readsElement
 	instrument(c.env, parsed.NativeRep(), watched)
 	checked, issues := c.env.Check(parsed)
 	if issues.Err() != nil {
 		return explain(source, issues)
 	}
 	options := []cel.ProgramOption{cel.CostLimit(MaxCost), cel.CostTracking(scales{}), cel.CustomDecoratorV2(arithmetic.decorate)}
-	p.refs = refs
+	p.uses = uses
 	if p.Program, err = c.env.Program(checked, options...); err == nil && watched {
 		p.strict, err = c.strictEnv.Program(checked, append(options, cel.CustomDecoratorV2(strictCalls.decorate))...)
 	}
@@ -144,71 +137,5 @@ func explain(source string, issues *cel.Issues) error {
 	case strings.Contains(source, "-"):
 		return fmt.Errorf("%s: write a key that has a '-' as instances['my-db']", message)
 	}
-	return fmt.Errorf("%s: the variables are xr, context, environment, instances, bindings, mappings and cluster", message)
-}
-
-// collect lists what e reads. Local holds the names that macros have bound.
-func collect(e ast.Expr, local []string) []Ref {
-	if ref := chain(e); ref != nil {
-		if slices.Contains(variables, ref[0]) && !slices.Contains(local, ref[0]) {
-			return []Ref{ref}
-		}
-		return nil
-	}
-	var refs []Ref
-	var children []ast.Expr
-	switch e.Kind() {
-	case ast.SelectKind:
-		children = append(children, e.AsSelect().Operand())
-	case ast.CallKind:
-		if e.AsCall().IsMemberFunction() {
-			children = append(children, e.AsCall().Target())
-		}
-		children = append(children, e.AsCall().Args()...)
-	case ast.ListKind:
-		children = e.AsList().Elements()
-	case ast.MapKind:
-		for _, entry := range e.AsMap().Entries() {
-			children = append(children, entry.AsMapEntry().Key(), entry.AsMapEntry().Value())
-		}
-	case ast.ComprehensionKind:
-		c := e.AsComprehension()
-		refs = slices.Concat(collect(c.IterRange(), local), collect(c.AccuInit(), local))
-		local = append(slices.Clip(local), c.IterVar(), c.AccuVar())
-		children = append(children, c.LoopCondition(), c.LoopStep(), c.Result())
-	default:
-	}
-	for _, child := range children {
-		refs = append(refs, collect(child, local)...)
-	}
-	return refs
-}
-
-// chain returns the keys of an expression such as a.b['c'].?d, or nil.
-func chain(e ast.Expr) Ref {
-	var operand ast.Expr
-	var key string
-	switch e.Kind() {
-	case ast.IdentKind:
-		return Ref{strings.TrimPrefix(e.AsIdent(), ".")}
-	case ast.SelectKind:
-		operand, key = e.AsSelect().Operand(), e.AsSelect().FieldName()
-	case ast.CallKind:
-		call := e.AsCall()
-		selects := slices.Contains([]string{operators.Index, operators.OptIndex, operators.OptSelect}, call.FunctionName())
-		if !selects || call.Args()[1].Kind() != ast.LiteralKind {
-			return nil
-		}
-		text, ok := call.Args()[1].AsLiteral().Value().(string)
-		if !ok {
-			return nil
-		}
-		operand, key = call.Args()[0], text
-	default:
-		return nil
-	}
-	if head := chain(operand); head != nil {
-		return append(head, key)
-	}
-	return nil
+	return fmt.Errorf("%s: the variables are xr, context, environment, instances, bindings, mappings, cluster and each", message)
 }

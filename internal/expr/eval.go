@@ -25,6 +25,8 @@ const quoted = 80
 type Scope struct {
 	// Variables holds the values that expressions read, by variable name.
 	Variables map[string]*structpb.Value
+	// ElementFrom is what each.value is taken from, if that comes and goes.
+	ElementFrom Ref
 
 	compiler *Compiler
 	faults   *fault.List
@@ -75,12 +77,6 @@ func CheckAmount(v *structpb.Value) error {
 	return nil
 }
 
-// A Use is a Ref and the field whose expression reads it.
-type Use struct {
-	Ref  Ref
-	Path *field.Path
-}
-
 // Uses compiles the expressions in v and lists what they read.
 func (s *Scope) Uses(v *structpb.Value, path *field.Path) []Use {
 	var sources []string
@@ -106,8 +102,9 @@ func (s *Scope) Uses(v *structpb.Value, path *field.Path) []Use {
 		if p.err != nil {
 			s.faults.Add(paths[i], "cannot compile ${{ %s }}: %s", fault.Clip(source, quoted), p.err)
 		}
-		for _, ref := range p.refs {
-			uses = append(uses, Use{Ref: ref, Path: paths[i]})
+		for _, use := range p.uses {
+			use.Path = paths[i]
+			uses = append(uses, use)
 		}
 	}
 	return uses

@@ -28,7 +28,17 @@ const (
 	wrongType
 	readBack
 	behind
+	// looped is for a map with an item for each key, though some may be missing.
+	looped
+	noCollection
+	unready
 )
+
+// NoCollection returns the Gap of a forEach that has no value.
+func NoCollection(path *field.Path) Gap { return Gap{Use: Use{Path: path}, kind: noCollection} }
+
+// Unready returns the Gap of a field that reads an entry which may lack some values yet.
+func Unready(use Use) Gap { return Gap{Use: use, kind: unready} }
 
 // ReadBack returns the Gap of a field that reads the XR's status, where the input itself
 // has put what it made from source.
@@ -51,6 +61,12 @@ func (g Gap) String() string {
 		return fmt.Sprintf("%s reads a status field that is made from %s, and may hold a fallback: read that directly", g.Path, g.Ref)
 	case behind:
 		return fmt.Sprintf("%s reads %s, which differs from what this input's status sets: if that lasts, let only one step set it", g.Path, g.Ref)
+	case looped:
+		return fmt.Sprintf("%s takes its keys from %s, and some may be missing: to remove an item, loop over a list", g.Path, g.Ref)
+	case noCollection:
+		return fmt.Sprintf("%s has no value: to remove all items, let it be an empty list, as in xr.spec.?queues.orValue([])", g.Path)
+	case unready:
+		return fmt.Sprintf("%s reads %s, which is not ready", g.Path, g.Ref)
 	default:
 		return fmt.Sprintf("%s reads %s, which is not there: check the step or controller that supplies it", g.Path, g.Ref)
 	}
@@ -90,6 +106,17 @@ func (g *Gaps) IsUnknown(path *field.Path) bool {
 	return slices.ContainsFunc(g.Unknown, func(unknown string) bool { return fault.Overlap(unknown, at) })
 }
 
+// IsUnset reports whether a field has no value only because of what the user has not set.
+func (g *Gaps) IsUnset(path string) bool {
+	return slices.Contains(g.Unset, path) && slices.Contains(g.Unknown, path) &&
+		!slices.ContainsFunc(g.Missing, func(gap Gap) bool { return gap.Path.String() == path })
+}
+
+// LeaveOutUnset makes those fields count as left out.
+func (g *Gaps) LeaveOutUnset() {
+	g.Unknown, g.Unset = slices.DeleteFunc(slices.Clone(g.Unknown), g.IsUnset), nil
+}
+
 // Guess returns the Gap by which a field, or anything in it, is only guessed, or nil.
 func (g *Gaps) Guess(path *field.Path) *Gap {
 	if g.guesses == nil {
@@ -105,6 +132,16 @@ func (g *Gaps) guessAt(path string) *Gap {
 		}
 		if key, within := strings.CutPrefix(path, guess.field+"."); guess.whole != nil && within && wire.Absent(wire.Get(guess.whole.GetStructValue(), strings.Split(key, ".")...)) {
 			return &Gap{Use: Use{Path: guess.Path, Ref: append(slices.Clip(guess.Ref), key)}}
+		}
+	}
+	return nil
+}
+
+// Lacking returns the Gap by which the map in a field may lack keys, or nil.
+func (g *Gaps) Lacking(path *field.Path) *Gap {
+	for _, guess := range g.guesses {
+		if guess.whole.GetStructValue() != nil && guess.field == path.String() {
+			return &Gap{Use: guess.Use, kind: looped}
 		}
 	}
 	return nil

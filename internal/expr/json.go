@@ -56,7 +56,7 @@ func (in *instrumenter) watchDecoded(e ast.Expr) {
 	if !call.IsMemberFunction() || strings.TrimPrefix(call.Target().AsIdent(), ".")+"."+call.FunctionName() != jsonDecode || len(call.Args()) != 1 {
 		return
 	}
-	if from := chain(call.Args()[0]); from == nil || slices.Contains(in.bound, from[0]) || from.Watched() {
+	if from := chain(call.Args()[0]); from == nil || slices.Contains(in.bound, from[0]) || from.Watched() || from.InElement() {
 		in.lastID++
 		e.SetKindCase(in.factory.NewCall(e.ID(), decodeWatched, call.Args()[0], in.factory.NewIdent(in.lastID, textWatcher)))
 	}

@@ -110,9 +110,9 @@ func (s *Scope) convertMap(m traits.Mapper, depth int) (*structpb.Value, error) 
 	return structpb.NewStructValue(&structpb.Struct{Fields: fields}), nil
 }
 
-// splice returns a value as it appears inside text: a string as it is, and
+// Text returns a value as it appears inside text: a string as it is, and
 // anything else as JSON.
-func splice(v *structpb.Value) (string, error) {
+func Text(v *structpb.Value) (string, error) {
 	switch k := v.GetKind().(type) {
 	case nil, *structpb.Value_NullValue:
 		return "", errors.New("it has no value to put into the text: give it one with orValue()")

@@ -60,8 +60,10 @@ func (e *evaluation) text(text string) (*structpb.Value, error) {
 func (e *evaluation) expression(source string, asText bool) (*structpb.Value, error) {
 	p := e.program(source)
 	known := p.err == nil && !e.stopped && !e.faults.Full()
-	for _, ref := range p.refs {
-		known = e.available(Use{Ref: ref, Path: e.path}) && known
+	earlier := len(e.gaps.guesses)
+	for _, use := range p.uses {
+		use.Path = e.path
+		known = e.available(use) && known
 	}
 	if !known {
 		return nil, errUnknown
@@ -79,6 +81,10 @@ func (e *evaluation) expression(source string, asText bool) (*structpb.Value, er
 	case err != nil && gap != nil:
 		e.gaps.Missing = append(e.gaps.Missing, *gap)
 		return nil, errUnknown
+	case err != nil && len(e.gaps.guesses) > earlier:
+		// It has read a value that is itself a guess.
+		e.gaps.Missing = append(e.gaps.Missing, e.gaps.guesses[earlier].Gap)
+		return nil, errUnknown
 	case err != nil && strings.HasPrefix(err.Error(), "no such key"):
 		return nil, e.unset(p, err)
 	case gap != nil:
@@ -92,39 +98,63 @@ func (e *evaluation) expression(source string, asText bool) (*structpb.Value, er
 // unset explains a key that is missing where nothing comes and goes, unless the
 // expression has looked for it in a value that is no map at all.
 func (e *evaluation) unset(p *program, err error) error {
-	for _, ref := range p.refs {
-		if at := e.scalarOnTheWayTo(ref); at != nil && at.comesAndGoes() {
-			e.gaps.Missing = append(e.gaps.Missing, *e.gap(at, wrongType))
+	advice, sure := "set that field, or give it a default as in xr.spec.?size.orValue(1)", true
+	for _, use := range p.uses {
+		at, inScalar := e.missing(use.Ref)
+		from := e.watchedAs(use.Ref)
+		if sure = sure && from == nil; inScalar && e.watchedAs(at) != nil {
+			e.gaps.Missing = append(e.gaps.Missing, *e.gap(e.watchedAs(at), wrongType))
 			return errUnknown
 		}
+		switch {
+		case use.Ref.InElement() && at != nil:
+			advice = "give every element that field, or give it a default as in each.value.?size.orValue(1)"
+		case slices.Contains(entryVariables, use.Ref[0]) && (at != nil || use.Index != nil):
+			advice = "add that item to the loop, or give it a default as in instances.queue[?'orders'].id.orValue('')"
+		}
 	}
-	if !slices.ContainsFunc(p.refs, Ref.comesAndGoes) {
+	if sure {
 		e.gaps.Unset = append(e.gaps.Unset, e.path.String())
 	}
-	return fmt.Errorf("%w: set that field, or give it a default as in xr.spec.?size.orValue(1)", err)
+	return fmt.Errorf("%w: %s", err, advice)
 }
 
-func (e *evaluation) scalarOnTheWayTo(ref Ref) Ref {
-	v := e.Variables[ref[0]]
-	for i := 1; i < len(ref) && v != nil; i++ {
-		if v.GetStructValue() == nil {
-			return ref[:i]
-		}
-		v = v.GetStructValue().GetFields()[ref[i]]
+// watchedAs returns what messages call a Ref that comes and goes, or else nil.
+func (e *evaluation) watchedAs(ref Ref) Ref {
+	switch {
+	case ref.comesAndGoes():
+		return ref
+	case ref.InElement():
+		return e.ElementFrom
 	}
 	return nil
 }
 
+// missing returns the last value on the way to a Ref that leads nowhere, and whether that is no map.
+func (e *evaluation) missing(ref Ref) (at Ref, inScalar bool) {
+	v := e.Variables[ref[0]]
+	for i := 1; i < len(ref); i++ {
+		fields := v.GetStructValue()
+		if v = fields.GetFields()[ref[i]]; v == nil {
+			return ref[:i], fields == nil
+		}
+	}
+	return nil, false
+}
+
 // value returns a program's result as JSON, and the Gap that it rests on, if any.
 func (e *evaluation) value(p *program, asText bool) (v *structpb.Value, gap *Gap, err error) {
-	seen := &activation{variables: e.Variables, firstWatched: p.firstWatched}
+	seen := &activation{Scope: e.Scope, firstWatched: p.firstWatched}
+	if p.readsElement && seen.firstWatched == nil {
+		seen.firstWatched = e.ElementFrom
+	}
 	result, lenient, err := e.run(p, seen)
 	if e.wholeMap = nil; err == nil {
 		v, err = e.convert(result, 0)
 	}
 	if err == nil && asText {
 		var text string
-		text, err = splice(v)
+		text, err = Text(v)
 		v = structpb.NewStringValue(text)
 	}
 	switch {
@@ -133,7 +163,7 @@ func (e *evaluation) value(p *program, asText bool) (v *structpb.Value, gap *Gap
 	case seen.keysOf != nil:
 		gap = e.gap(seen.keysOf, someKeys)
 	case lenient:
-		gap = e.gap(p.firstWatched, wrongType)
+		gap = e.gap(seen.firstWatched, wrongType)
 	case asText && e.wholeMap != nil:
 		gap = e.gap(e.wholeMap, someKeys)
 	}
@@ -146,13 +176,14 @@ func (e *evaluation) gap(ref Ref, kind gapKind) *Gap {
 
 // run reports as lenient a result that only the program's usual form has given.
 func (e *evaluation) run(p *program, variables *activation) (result ref.Val, lenient bool, err error) {
-	if p.strict != nil {
+	watched := variables.firstWatched != nil
+	if watched {
 		if result, err = e.runForm(p.strict, variables); err == nil || errors.Is(err, errTooCostly) {
 			return result, false, err
 		}
 	}
 	result, err = e.runForm(p.Program, variables)
-	return result, p.strict != nil && err == nil, err
+	return result, watched && err == nil, err
 }
 
 func (e *evaluation) runForm(p cel.Program, variables *activation) (ref.Val, error) {

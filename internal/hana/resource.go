@@ -2,6 +2,7 @@ package hana
 
 import (
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
@@ -22,6 +23,11 @@ const (
 	PlatformCloudFoundry = "cloudfoundry"
 	PlatformSubaccount   = "subaccount-api-access"
 )
+
+// MayMapNamespaces reports whether a mapping's Target is in a cluster, or may turn out to be.
+func MayMapNamespaces(t lifecycle.Target) bool {
+	return t.Cluster == "" || strings.HasPrefix(t.Cluster, PlatformKubernetes+"/")
+}
 
 // IDs identify a mapping in HANA Cloud.
 type IDs = inventory.MappingIDs

@@ -10,6 +10,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
+	"github.com/functionkyma/function-kyma/internal/stored"
 )
 
 // An Inventory is what exists of an XR.
@@ -27,6 +28,8 @@ type Inventory struct {
 	byName, byKey map[string]*Item
 	byEntry       map[string][]*Item
 	byPlace       map[lifecycle.Target][]*Item
+	// itemKeys lists the keys of the items of each loop, with repeats.
+	itemKeys map[string][]string
 }
 
 // Read returns the Inventory of a request.
@@ -56,7 +59,28 @@ func Read(observed *fnv1.State) *Inventory {
 	}
 	inv.Unobserved = inv.unobserved()
 	inv.readLedger()
+	inv.findItemKeys()
 	return inv
+}
+
+func (inv *Inventory) findItemKeys() {
+	inv.itemKeys = map[string][]string{}
+	note := func(entry string) {
+		if loop, key := stored.LoopOf(entry); loop != "" {
+			inv.itemKeys[loop] = append(inv.itemKeys[loop], key)
+		}
+	}
+	for _, item := range inv.Items {
+		note(item.Whole)
+	}
+	for _, r := range inv.Records {
+		note(r.Entry)
+	}
+}
+
+// ItemKeys returns, in order, the keys of a loop's items that have a resource or a Record.
+func (inv *Inventory) ItemKeys(loop string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(inv.itemKeys[loop])))
 }
 
 // Observed returns the Item with a composition resource name, or nil.

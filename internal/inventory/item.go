@@ -76,6 +76,7 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		// Only a delivery has parts. A template may give a service any name.
 		i.Whole = entry
 	}
+	i.Loop, _ = stored.LoopOf(i.Whole)
 
 	switch {
 	case i.Role == lifecycle.Usage:

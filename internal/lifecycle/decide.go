@@ -70,7 +70,7 @@ const (
 	EntryRemoved Cause = "EntryRemoved"
 	// TurnedOff is for an entry whose when is surely false.
 	TurnedOff Cause = "TurnedOff"
-	// ItemRemoved is for a part of an entry, such as the copy in one cluster.
+	// ItemRemoved is for an item that has left its loop, or a cluster that a selector no longer matches.
 	ItemRemoved Cause = "ItemRemoved"
 	// Replaced is for a mapping or a copy whose successor is ready.
 	Replaced Cause = "Replaced"
@@ -171,7 +171,7 @@ func Withheld(in Input) map[*Intent]*Item {
 			continue
 		}
 		if i := slices.IndexFunc(leftovers, func(item *Item) bool {
-			return intent.PerhapsMeans(item) && !slices.Contains(item.NotMeantBy, intent.Entry)
+			return intent.PerhapsMeans(item) && !slices.Contains(item.NotMeantBy, intent.Entry) && !v.keptByLoop(item, intent)
 		}); i >= 0 {
 			withheld[intent] = leftovers[i]
 		}

@@ -7,6 +7,8 @@
 // adds a Delete. docs/architecture.md has the table and a glossary.
 package lifecycle
 
+import "strings"
+
 // A Certainty says how far a value can be relied on.
 type Certainty int
 
@@ -56,6 +58,8 @@ type Aim struct {
 	Cluster   Fact[string] `json:"cluster,omitzero"`
 	Namespace Fact[string] `json:"namespace,omitzero"`
 	Name      Fact[string] `json:"name,omitzero"`
+	// Prefix is how the name starts, if only that much is known of it.
+	Prefix string `json:"prefix,omitempty"`
 	// UID is empty until the entry has seen its target.
 	UID string `json:"uid,omitempty"`
 	// Fallback is true if a part is Sure only because the entry has its guess already.
@@ -92,7 +96,7 @@ func (a Aim) At(t Target) bool {
 // one cluster, so only the UID tells an instance from a namesake in another.
 func (a Aim) fits(t Target) bool {
 	switch {
-	case a.Kind != t.Kind || !a.Namespace.mayBe(t.Namespace) || !a.Name.mayBe(t.Name):
+	case a.Kind != t.Kind || !a.Namespace.mayBe(t.Namespace) || !a.Name.mayBe(t.Name) || !strings.HasPrefix(t.Name, a.Prefix):
 		return false
 	case a.Kind == KindMapping:
 		return a.Cluster.mayBe(t.Cluster)
@@ -134,6 +138,11 @@ type Intent struct {
 	// Whole is the entry's own ID, unless the Intent is for one cluster of a delivery
 	// that selects several. It is then the ID of that delivery.
 	Whole string `json:"whole"`
+	// Loop is the ID of the looping entry, if the Intent is for one of its items. The
+	// Intent with that ID stands for the items that a missing value may hide.
+	Loop string `json:"loop,omitempty"`
+	// Removed is true for an item that is off because its loop no longer lists it.
+	Removed bool `json:"removed,omitempty"`
 
 	On     Fact[bool]   `json:"on"`
 	Policy Fact[Policy] `json:"policy"`

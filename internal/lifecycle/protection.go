@@ -264,7 +264,7 @@ func (v *view) updateUnheld(r *Record) {
 	if v.Allowed[r.ID] || v.liftedAt(r.Target) {
 		r.Protected = false
 	}
-	unsure := slices.ContainsFunc(v.byEntry[r.Entry], func(i *Intent) bool { return !i.off() && i.Aim.NameInDoubt() })
+	unsure := slices.ContainsFunc(v.byEntry[r.Entry], func(i *Intent) bool { return !i.off() && (i.Aim.NameInDoubt() || i.Aim.Kind == "" && !i.Done) })
 	if entry != "" || v.Complete && !unsure {
 		r.Entry = entry
 	}

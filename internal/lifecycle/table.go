@@ -278,6 +278,9 @@ func (c *candidate) cause() Cause {
 	case c.owners == nil && !slices.ContainsFunc(wholes, (*Intent).off):
 		return ItemRemoved
 	case !slices.ContainsFunc(c.owners, func(owner *Intent) bool { return !owner.off() }):
+		if slices.ContainsFunc(wholes, func(whole *Intent) bool { return whole.Removed }) {
+			return ItemRemoved
+		}
 		return TurnedOff
 	case c.item.Role == Copy || c.item.Target.Kind == KindMapping:
 		// An instance or a binding is never replaced.

@@ -175,8 +175,17 @@ func (v *view) candidate(item *Item) *candidate {
 		// The entry names the hand-written resource in its resourceName.
 		c.Entry = item.Name
 	}
-	c.owners = v.byEntry[c.Entry]
+	if c.owners = v.byEntry[c.Entry]; c.owners == nil && item.Loop != "" && v.byEntry[item.Whole] == nil {
+		// The entry has stopped looping. That is a rename, and no removal of its items.
+		c.owners = v.byEntry[item.Loop]
+	}
 	return c
+}
+
+// keptByLoop reports whether an Item is of a sibling of the Intent's item, in a loop
+// that is not sure of its items. All those stay until it is, whatever the sibling creates.
+func (v *view) keptByLoop(item *Item, of *Intent) bool {
+	return of.Loop != "" && item.Loop == of.Loop && slices.ContainsFunc(v.byEntry[of.Loop], func(loop *Intent) bool { return loop.On.Certainty != Sure })
 }
 
 // because notes the Intent that makes a row fit, and reports whether there is one.

@@ -70,7 +70,7 @@ func (e *Entry) Shared() *Entry { return e.newEntry(stored.SharedEntry, e.Path, 
 // cluster which is down holds up no other.
 func (e *Entry) Part(kymaCluster string) *Entry {
 	part := e.add(e.newEntry(stored.Part(e.ID, kymaCluster), e.Path, stored.Part(e.Intent.Subject, kymaCluster)))
-	part.Intent.Whole, part.Intent.On, part.Intent.Missing = e.ID, e.Intent.On, e.Intent.Missing
+	part.Intent.Whole, part.Intent.Loop, part.Intent.On, part.Intent.Missing = e.ID, e.Intent.Loop, e.Intent.On, e.Intent.Missing
 	return part
 }
 
@@ -114,7 +114,9 @@ func (e *Entry) MayTake(item *inventory.Item) bool {
 		return true
 	}
 	arms := !item.Armed && e.Intent.Policy.Value == lifecycle.MayDelete
-	return e.Intent.Aim.Name.Certainty == lifecycle.Sure && !arms && (!e.HasEntry(item.Whole) || item.Whole == e.Intent.Whole)
+	// A loop that comes later has not added its items yet.
+	taken := (e.HasEntry(item.Whole) || e.HasEntry(item.Loop)) && item.Whole != e.Intent.Whole
+	return e.Intent.Aim.Name.Certainty == lifecycle.Sure && !arms && !taken
 }
 
 // Report says why the entry is not ready. It does nothing, and returns false, for

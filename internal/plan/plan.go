@@ -114,7 +114,7 @@ func (p *Plan) Due(in time.Duration) {
 // Context returns the pipeline's context.
 func (p *Plan) Context() *structpb.Struct { return p.req.GetContext() }
 
-// Entries returns this step's entries, each after those that it waits for.
+// Entries returns this step's entries, in the order in which they were added.
 func (p *Plan) Entries() []*Entry { return p.entries }
 
 // HasEntry reports whether this step has an entry with that ID.

@@ -125,6 +125,18 @@ func WholeOf(id string) string {
 	return whole
 }
 
+// Item returns the ID of one item of a loop, such as instance-queue[orders].
+func Item(loop, key string) string { return loop + "[" + key + "]" }
+
+// LoopOf is the reverse of Item. For any other ID it returns nothing.
+func LoopOf(id string) (loop, key string) {
+	loop, rest, _ := strings.Cut(id, "[")
+	if key, isItem := strings.CutSuffix(rest, "]"); isItem && key != "" {
+		return loop, key
+	}
+	return "", ""
+}
+
 // EntryOf returns the ID of the entry that has a resource, or "" if this function
 // did not compose it.
 func EntryOf(body *structpb.Struct) string {

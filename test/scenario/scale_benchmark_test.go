@@ -24,6 +24,7 @@ func BenchmarkPerEntry(b *testing.B) {
 		}},
 		{"Mappings", func(b *testing.B, n int) []*fnv1.RunFunctionRequest { return lifeOf(b, manyMappings(b, n)) }},
 		{"SharedMappings", sharedMappings},
+		{"Loops", func(b *testing.B, n int) []*fnv1.RunFunctionRequest { return lifeOf(b, manyItems(b, n)) }},
 	} {
 		for _, entries := range []int{50, 500} {
 			b.Run(fmt.Sprint(shape.name, "/", entries), func(b *testing.B) {
@@ -45,6 +46,16 @@ func manyMappings(t testing.TB, n int) sim.Object {
 		fmt.Fprintf(&mappings, "  m%d: {serviceInstanceID: db-id, targetNamespace: team-%[1]d, %s}\n", i, fromVault)
 	}
 	return parse(t, onKyma+"mappings:\n"+mappings.String())
+}
+
+// manyItems has a loop, one that follows it, and one whose items read their counterparts.
+func manyItems(t testing.TB, n int) sim.Object {
+	keys := make([]string, n/3)
+	for i := range keys {
+		keys[i] = fmt.Sprint("q", i)
+	}
+	loop := "forEach: [" + strings.Join(keys, ", ") + "], " + anOffering
+	return parse(t, onKyma+queueBindings+"instances: {queue: {"+loop+"}, topic: {"+loop+`, parameters: {queue: "${{ instances.queue[each.key].id }}"}}}`)
 }
 
 func sharedMappings(b *testing.B, n int) []*fnv1.RunFunctionRequest {

@@ -50,15 +50,17 @@ func (d Document) Within(path string) Document {
 
 var segment = regexp.MustCompile(`\[([^\]]*)\]|[^.\[]+`)
 
-// descend follows a path for as far as it leads.
+// descend follows a path for as far as it leads. The key of a loop's item, as in
+// instances.queue[orders].name, stands in no file and is passed over.
 func descend(node *yamlv3.Node, path string) (_ *yamlv3.Node, line int) {
 	line = node.Line
 	for _, match := range segment.FindAllStringSubmatch(path, -1) {
 		next, at := child(node, cmp.Or(match[1], match[0]))
-		if next == nil {
+		if next != nil {
+			node, line = next, at
+		} else if match[1] == "" {
 			break
 		}
-		node, line = next, at
 	}
 	return node, line
 }
