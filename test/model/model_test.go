@@ -13,6 +13,7 @@
 //	plan                  the rule for kymafn plan
 //	situation             what a run must reach
 //	walk                  small sequences for classes and templates
+//	loop                  sequences and rules for loops
 //	sabotage, rows        proof that the rules can fail
 //	shrink, story         a failure, made short and told
 package model
