@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 )
 
 // An origin is the Kubernetes resource behind an instance or a binding.
@@ -130,7 +129,7 @@ func (b *BTP) share(in *instance, shared bool) error {
 	}
 	_, err := b.begin(c, change{
 		check: func() error {
-			if !slices.Contains(catalog[in.offering], planReference) {
+			if !b.hasPlan(in.offering, planReference) {
 				return fmt.Errorf("the plan %q does not support instance sharing", in.plan)
 			}
 			return nil

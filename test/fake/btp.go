@@ -26,6 +26,8 @@ type BTP struct {
 	record  Record
 	// url is where the APIs are served.
 	url string
+	// offersEverything is true if what the catalog lacks can be had too.
+	offersEverything bool
 
 	defaultDelay time.Duration
 	delays       map[string]time.Duration

@@ -1,6 +1,11 @@
 package fake
 
-import "strings"
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
 
 // Canary is part of every secret credential value, so a leak can be searched for.
 const Canary = "canary-7f3a9c51e2"
@@ -8,9 +13,13 @@ const Canary = "canary-7f3a9c51e2"
 const (
 	offeringHANACloud = "hana-cloud"
 	offeringContainer = "hana"
+	offeringAuditLog  = "auditlog"
+	offeringRegistry  = "saas-registry"
+	offeringManager   = "service-manager"
 	planAdminAPI      = "admin-api-access"
 	planReference     = "reference-instance"
 	subaccountID      = "5ab0acc0-0000-4000-8000-000000000001"
+	auditLogURL       = "https://api.auditlog.example.org"
 )
 
 // catalog has the plans of each offering.
@@ -25,7 +34,24 @@ var catalog = map[string][]string{
 	"html5-apps-repo":      {"app-host", "app-runtime"},
 	"objectstore":          {"standard", planReference},
 	"postgresql-db":        {"free", "standard", "premium"},
-	"service-manager":      {"subaccount-admin", "subaccount-audit", "container"},
+	offeringManager:        {"subaccount-admin", "subaccount-audit", "container"},
+	offeringRegistry:       {"application", "service"},
+	offeringAuditLog:       {"standard", "oauth2", "premium"},
+}
+
+// OfferEverything entitles the subaccount to any plan of any offering, in the
+// catalog or not.
+func (b *BTP) OfferEverything() {
+	defer b.lock()()
+	b.offersEverything = true
+}
+
+func (b *BTP) hasOffering(name string) bool {
+	return catalog[name] != nil || b.offersEverything && name != ""
+}
+
+func (b *BTP) hasPlan(offering, plan string) bool {
+	return slices.Contains(catalog[offering], plan) || b.offersEverything && offering != "" && plan != ""
 }
 
 // credentials have the shape of the offering's, and differ for each binding.
@@ -54,6 +80,15 @@ func (b *BTP) credentials(in *instance, bindingID string) map[string]any {
 			"hdi_password": secretValue("hdi-password", bindingID),
 			"certificate":  "-----BEGIN CERTIFICATE-----\nc3RhbmQtaW4=\n-----END CERTIFICATE-----\n",
 		}
+	case in.offering == offeringRegistry:
+		appName, _ := in.parameters["appName"].(string)
+		return oauthClient(uaa, in, map[string]any{"saas_registry_url": "https://saas-manager.example.org", "appName": cmp.Or(appName, in.externalName)})
+	case in.offering == offeringManager:
+		return oauthClient(uaa, in, map[string]any{"sm_url": "https://service-manager.example.org"})
+	case in.offering == offeringAuditLog && in.plan == "standard":
+		return map[string]any{"url": auditLogURL, "user": "user-" + bindingID[:8], "password": secretValue("password", bindingID)}
+	case in.offering == offeringAuditLog:
+		return map[string]any{"url": auditLogURL, "uaa": uaa}
 	default:
 		return map[string]any{
 			"url":          "https://" + in.offering + ".example.org",
@@ -65,6 +100,13 @@ func (b *BTP) credentials(in *instance, bindingID string) map[string]any {
 			"uaa":          uaa,
 		}
 	}
+}
+
+// oauthClient is for the offerings whose credentials have the OAuth client at the top, and not under uaa.
+func oauthClient(uaa map[string]any, in *instance, credentials map[string]any) map[string]any {
+	maps.Copy(credentials, uaa)
+	credentials["xsappname"] = in.id + "!b1|" + in.offering + "!b1"
+	return credentials
 }
 
 func clientID(bindingID string) string { return "sb-" + bindingID }

@@ -3,9 +3,11 @@ package fake
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -68,6 +70,38 @@ func TestCatalog(t *testing.T) {
 	c.want(http.StatusBadRequest, "does not support instance sharing", http.MethodPatch, InstancesPath+"/"+c.create("b", "destination/lite", nil).ID, Resource{Shared: new(true)})
 	c.token = "another"
 	c.want(http.StatusUnauthorized, "", http.MethodGet, plans("broker"), nil)
+}
+
+func TestOfferEverything(t *testing.T) {
+	c := newCaller(t, 0)
+	offering := OfferingsPath + "?fieldQuery=" + url.QueryEscape("catalog_name eq 'jobscheduler'")
+	plan := PlansPath + "?fieldQuery=" + url.QueryEscape("catalog_name eq 'lite' and service_offering_id in ('jobscheduler')")
+	c.want(http.StatusOK, `"items":null`, http.MethodGet, offering, nil)
+	c.want(http.StatusOK, `"items":null`, http.MethodGet, plan, nil)
+
+	c.OfferEverything()
+	c.want(http.StatusOK, `"id":"jobscheduler"`, http.MethodGet, offering, nil)
+	c.want(http.StatusOK, `"id":"jobscheduler/lite"`, http.MethodGet, plan, nil)
+	instance := c.create("jobs", "jobscheduler/lite", nil)
+	c.bindTo(instance)
+	c.want(http.StatusOK, `"shared":true`, http.MethodPatch, InstancesPath+"/"+instance.ID, Resource{Shared: new(true)})
+}
+
+func TestCredentialsFollowTheOffering(t *testing.T) {
+	for planID, want := range map[string]string{
+		"saas-registry/application": "appName clientid clientsecret saas_registry_url url xsappname",
+		"service-manager/container": "clientid clientsecret sm_url url xsappname",
+		"auditlog/standard":         "password url user",
+		"auditlog/oauth2":           "uaa url",
+		"auditlog/premium":          "uaa url",
+	} {
+		c := newCaller(t, 0)
+		c.want(http.StatusOK, planID, http.MethodGet, PlansPath+"?fieldQuery="+url.QueryEscape("id eq '"+planID+"'"), nil)
+		credentials := c.bindTo(c.create("a", planID, nil)).Credentials
+		if got := strings.Join(slices.Sorted(maps.Keys(credentials)), " "); got != want {
+			t.Errorf("%s: want the keys %q, got %q", planID, want, got)
+		}
+	}
 }
 
 func TestAsynchronousOperation(t *testing.T) {

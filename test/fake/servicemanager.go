@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -18,8 +17,8 @@ const (
 
 func (b *BTP) serviceManager() map[string]endpoint {
 	return map[string]endpoint{
-		"GET " + OfferingsPath: listOfferings,
-		"GET " + PlansPath:     listPlans,
+		"GET " + OfferingsPath: b.listOfferings,
+		"GET " + PlansPath:     b.listPlans,
 
 		"GET " + InstancesPath:              b.listInstances,
 		"POST " + InstancesPath:             b.postInstance,
@@ -58,18 +57,18 @@ func query(r *http.Request) map[string]string {
 }
 
 // An offering's ID is its name, and a plan's is "<offering>/<plan>".
-func listOfferings(r *http.Request) (answer, error) {
+func (b *BTP) listOfferings(r *http.Request) (answer, error) {
 	q, list := query(r), List[Offering]{}
-	if name := cmp.Or(q["id"], q["catalog_name"]); catalog[name] != nil {
+	if name := cmp.Or(q["id"], q["catalog_name"]); b.hasOffering(name) {
 		list.Items = []Offering{{ID: name, Tags: []string{name}}}
 	}
 	return answer{body: list}, nil
 }
 
-func listPlans(r *http.Request) (answer, error) {
+func (b *BTP) listPlans(r *http.Request) (answer, error) {
 	q, list := query(r), List[Plan]{}
 	id := cmp.Or(q["id"], q["service_offering_id"]+"/"+q["catalog_name"])
-	if offering, plan, _ := strings.Cut(id, "/"); slices.Contains(catalog[offering], plan) {
+	if offering, plan, _ := strings.Cut(id, "/"); b.hasPlan(offering, plan) {
 		list.Items = []Plan{{ID: id, OfferingID: offering}}
 	}
 	return answer{body: list}, nil

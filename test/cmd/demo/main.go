@@ -21,7 +21,8 @@ import (
 const providerConfig, kymaNamespace = "kyma", "shop"
 
 const instructions = `
-Both clusters are up and example/cap-app is applied. BTP and HANA are stand-ins.
+Both clusters are up and example/cap-app is applied. BTP and HANA are stand-ins,
+which accept any offering and plan, and make up the credentials.
 In another terminal:
 
   cd %[1]s
@@ -57,6 +58,7 @@ func run() error {
 	if err != nil {
 		return err
 	}
+	plane.BTP.OfferEverything()
 	err = serve(ctx, plane, doors)
 	return errors.Join(err, plane.Stop(err != nil))
 }
