@@ -8,11 +8,9 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
-	kschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/internal/fault"
@@ -27,8 +25,6 @@ import (
 
 const kindSecret = "Secret"
 
-var crdKind = kube.Ref{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}
-
 func validatePool(pool v1alpha1.Pool, faults *fault.List) {
 	path := specPath.Child("pool")
 	faults.Namespace(path.Child("namespace"), pool.Namespace)
@@ -42,46 +38,6 @@ func validatePool(pool v1alpha1.Pool, faults *fault.List) {
 	if err == nil && (pool.LabelSelector == nil || byLabels.Empty()) && pool.FieldSelector == "" {
 		faults.Add(path.Child("labelSelector"), "is required: without a selector, every resource of the kind would be handed out")
 	}
-}
-
-// pooledType finds the pool's kind. To require one that the API server does not
-// know would fail every reconcile.
-func pooledType(p *plan.Plan, pool v1alpha1.Pool) (*v1alpha1.InstanceType, *reason.Problem) {
-	t := &v1alpha1.InstanceType{Group: pool.Group, Kind: cmp.Or(pool.Kind, kindSecret), Version: pool.Version}
-	if t.Group == "" && t.Kind == kindSecret && cmp.Or(t.Version, "v1") == "v1" {
-		t.Version = "v1"
-		return t, nil
-	}
-
-	// A CRD is named for its plural. An irregular one is found by its label.
-	guess, _ := meta.UnsafeGuessKindToResource(kschema.GroupVersionKind{Group: t.Group, Kind: t.Kind})
-	named, fetched := p.Require(crdKind.At("", guess.GroupResource().String()))
-	crds := []*structpb.Struct{named}
-	if fetched && named == nil {
-		crds, fetched = p.RequireAll(crdKind, map[string]string{"servicebinding.io/provisioned-service": "true"})
-	}
-	if !fetched {
-		return nil, plan.Fetching(crdKind.At("", guess.GroupResource().String()))
-	}
-	for _, crd := range crds {
-		if wire.String(crd, "spec", "group") != t.Group || wire.String(crd, "spec", "names", "kind") != t.Kind {
-			continue
-		}
-		for _, v := range wire.Get(crd, "spec", "versions").GetListValue().GetValues() {
-			version := wire.Read[crdVersion](v.GetStructValue())
-			if version.Served && (version.Name == t.Version || t.Version == "" && version.Storage) {
-				t.Version = version.Name
-				return t, nil
-			}
-		}
-	}
-	return nil, reason.Problemf(PooledResourceNotFound, "no CRD serves the kind %s in %q: install it, or correct group, kind and version", t.Kind, strings.TrimSuffix(t.Group+"/"+t.Version, "/"))
-}
-
-type crdVersion struct {
-	Name    string `json:"name"`
-	Served  bool   `json:"served"`
-	Storage bool   `json:"storage"`
 }
 
 // Draw gets the claim a member of the pool, and notes it in the terms.
