@@ -122,12 +122,12 @@ vet:
 	go vet ./...
 	cd test && go vet -tags e2e,rounds,rows ./...
 
-## generate: CRD, XRDs, kcp schemas, field reference and the examples' fixtures
+## generate: the input's CRD and JSON Schema, XRDs, kcp schemas, field reference and the examples' fixtures
 generate: .bin/controller-gen
-	$(BIN)/controller-gen crd paths=./input/... output:crd:dir=package/input
-	@rm -rf .out/crds
+	@rm -rf .out/crds .out/input
+	$(BIN)/controller-gen crd paths=./input/... output:crd:dir=.out/input
 	$(BIN)/controller-gen crd paths=./apis/... output:crd:dir=.out/crds
-	cd test && go run ./cmd/generate -crds ../.out/crds -root ..
+	cd test && go run ./cmd/generate -crds ../.out/crds -input ../.out/input -root ..
 	cd test && go test ./scenario -run TestExampleFixtures -count=1 -update
 
 check-generated:

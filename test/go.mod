@@ -8,6 +8,7 @@ require (
 	github.com/go-logr/logr v1.4.3
 	github.com/google/go-cmp v0.7.0
 	github.com/google/go-containerregistry v0.21.9
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/functionkyma/function-kyma v0.0.0
 	golang.org/x/mod v0.38.0
 	golang.org/x/oauth2 v0.36.0

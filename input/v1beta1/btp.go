@@ -14,8 +14,6 @@ type Protection struct {
 	// anew if it is lost. Left out, an instance stays as protected as it is: only
 	// false, or the annotation kyma.fn.crossplane.io/allow-deletion on the
 	// composite resource, lifts the protection.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
 	DeletionProtection *bool `json:"deletionProtection,omitempty"`
 }
 
@@ -48,16 +46,13 @@ type Resource struct {
 
 	// DeletionPolicy Orphan leaves the resource in the cluster and in BTP when
 	// the entry or the composite resource goes. Defaults to Delete.
+	// +kubebuilder:validation:Enum=Delete;Orphan
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
 	// ObserveOnly reads an existing resource and never changes or deletes it.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
 	ObserveOnly bool `json:"observeOnly,omitempty"`
 
 	// Adopt takes over an existing resource that is someone else's.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
 	Adopt bool `json:"adopt,omitempty"`
 
 	// ResourceName is the composition resource name. Set it to that of a
@@ -94,6 +89,7 @@ type InstanceSpec struct {
 	// passwords through parametersFrom.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Parameters JSON `json:"parameters,omitempty"`
 
 	// ParametersFrom adds top-level parameters from Secrets in the instance's
@@ -145,6 +141,7 @@ type BindingSpec struct {
 	// passwords through parametersFrom.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Parameters JSON `json:"parameters,omitempty"`
 
 	// ParametersFrom adds top-level parameters from Secrets in the binding's

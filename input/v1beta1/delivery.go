@@ -10,8 +10,6 @@ type Delivery struct {
 
 	// When is false, the entry counts as left out of the input, and its copies
 	// are deleted. Defaults to true.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
 	When *bool `json:"when,omitempty"`
 
 	// DependsOn lists entries that are ready before the first delivery is made.

@@ -18,6 +18,7 @@ type Mapping struct {
 
 	// DeletionPolicy Orphan leaves the mapping in HANA Cloud when the entry or
 	// the composite resource goes. Defaults to Delete.
+	// +kubebuilder:validation:Enum=Delete;Orphan
 	DeletionPolicy DeletionPolicy `json:"deletionPolicy,omitempty"`
 
 	// ResourceName is the composition resource name. Set it to that of a

@@ -51,6 +51,7 @@ type Services struct {
 	// last value while its expression waits.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Status JSON `json:"status,omitempty"`
 }
 
@@ -76,8 +77,6 @@ type Entry struct {
 
 	// When is false, the entry counts as left out of the input, and what it
 	// created is retired. Defaults to true.
-	// +kubebuilder:validation:Schemaless
-	// +kubebuilder:pruning:PreserveUnknownFields
 	When *bool `json:"when,omitempty"`
 
 	// DependsOn lists entries, such as mappings.db, that are ready before this

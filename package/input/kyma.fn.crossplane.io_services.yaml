@@ -1,9 +1,7 @@
----
+# Generated from input/ by make generate.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
-  annotations:
-    controller-gen.kubebuilder.io/version: v0.20.1
   name: services.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
@@ -19,1330 +17,1991 @@ spec:
   - name: v1beta1
     schema:
       openAPIV3Schema:
-        description: |-
-          Services declares SAP BTP services and where their credentials go. A value
-          may hold CEL expressions inside ${{ }} unless its description says otherwise.
+        description: Services declares SAP BTP services and where their credentials
+          go. A value may hold CEL expressions inside ${{ }} unless its description
+          says otherwise.
         properties:
           apiVersion:
-            description: |-
-              APIVersion defines the versioned schema of this representation of an object.
-              Servers should convert recognized schemas to the latest internal value, and
-              may reject unrecognized values.
-              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#resources
             type: string
           bindings:
             additionalProperties:
-              description: A Binding is a ServiceBinding of the BTP operator.
+              nullable: true
               properties:
                 adopt:
-                  description: Adopt takes over an existing resource that is someone
+                  description: adopt takes over an existing resource that is someone
                     else's.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 annotations:
                   additionalProperties:
+                    nullable: true
                     type: string
-                  description: Annotations to set on the resource.
-                  type: object
+                  description: annotations to set on the resource.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 cluster:
-                  description: |-
-                    Cluster runs the BTP operator. Omitted or empty, it is the cluster that
-                    Crossplane runs in.
+                  allOf:
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  description: cluster runs the BTP operator. Omitted or empty, it
+                    is the cluster that Crossplane runs in.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     kymaClusterRef:
-                      description: KymaClusterRef names a KymaCluster, whose connection
+                      description: kymaClusterRef names a KymaCluster, whose connection
                         is used.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     kymaConnectionRef:
-                      description: KymaConnectionRef names a Secret that holds the
+                      description: kymaConnectionRef names a Secret that holds the
                         cluster's kubeconfig.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         kubeconfigKey:
-                          description: |-
-                            KubeconfigKey is the Secret's key that holds the kubeconfig. Defaults to
-                            kubeconfig.
+                          description: kubeconfigKey is the Secret's key that holds
+                            the kubeconfig. Defaults to kubeconfig.
+                          nullable: true
                           type: string
                         secretRef:
-                          description: SecretRef names the Secret, in the cluster
+                          description: secretRef names the Secret, in the cluster
                             that Crossplane runs in.
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             name:
-                              description: Name of the resource.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the resource.
                               minLength: 1
                               type: string
                             namespace:
-                              description: Namespace of the resource. Defaults to
+                              anyOf:
+                              - maxLength: 63
+                              - pattern: \$\{\{
+                              description: namespace of the resource. Defaults to
                                 the namespace of what refers to it.
-                              maxLength: 63
+                              nullable: true
                               type: string
                           required:
                           - name
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       required:
                       - secretRef
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     kymaEnvironmentBindingRef:
-                      description: |-
-                        KymaEnvironmentBindingRef names a provider-btp KymaEnvironmentBinding,
-                        whose rotating kubeconfig is used.
+                      description: kymaEnvironmentBindingRef names a provider-btp
+                        KymaEnvironmentBinding, whose rotating kubeconfig is used.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     providerConfigRef:
-                      description: ProviderConfigRef names a provider-kubernetes ProviderConfig.
+                      description: providerConfigRef names a provider-kubernetes ProviderConfig.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         kind:
-                          description: |-
-                            Kind matters only to a namespaced composite resource: ProviderConfig, or
-                            the default ClusterProviderConfig.
+                          description: 'kind matters only to a namespaced composite
+                            resource: ProviderConfig, or the default ClusterProviderConfig.'
+                          nullable: true
                           type: string
                         name:
-                          description: Name of the ProviderConfig.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the ProviderConfig.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
-                  type: object
-                  x-kubernetes-validations:
-                  - message: set at most one of providerConfigRef, kymaConnectionRef,
-                      kymaEnvironmentBindingRef and kymaClusterRef
-                    rule: '[has(self.providerConfigRef), has(self.kymaConnectionRef),
-                      has(self.kymaEnvironmentBindingRef), has(self.kymaClusterRef)].filter(x,
-                      x).size() <= 1'
+                      x-kubernetes-preserve-unknown-fields: true
+                  x-kubernetes-preserve-unknown-fields: true
                 credentialsRotationPolicy:
-                  description: |-
-                    CredentialsRotationPolicy has the operator replace the credentials
-                    regularly.
+                  description: credentialsRotationPolicy has the operator replace
+                    the credentials regularly.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     enabled:
-                      description: Enabled turns rotation on.
-                      type: boolean
+                      description: enabled turns rotation on.
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      x-kubernetes-preserve-unknown-fields: true
                     rotatedBindingTTL:
-                      description: |-
-                        RotatedBindingTTL is how long the old credentials stay valid, as a Go
-                        duration. The operator defaults it to 48h.
+                      description: rotatedBindingTTL is how long the old credentials
+                        stay valid, as a Go duration. The operator defaults it to
+                        48h.
+                      nullable: true
                       type: string
                     rotationFrequency:
-                      description: |-
-                        RotationFrequency is the time between rotations, as a Go duration such as
-                        720h. The operator defaults it to 72h.
+                      description: rotationFrequency is the time between rotations,
+                        as a Go duration such as 720h. The operator defaults it to
+                        72h.
+                      nullable: true
                       type: string
                   required:
                   - enabled
-                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 deletionPolicy:
-                  description: |-
-                    DeletionPolicy Orphan leaves the resource in the cluster and in BTP when
-                    the entry or the composite resource goes. Defaults to Delete.
+                  anyOf:
+                  - enum:
+                    - Delete
+                    - Orphan
+                  - pattern: \$\{\{
+                  description: deletionPolicy Orphan leaves the resource in the cluster
+                    and in BTP when the entry or the composite resource goes. Defaults
+                    to Delete.
+                  nullable: true
                   type: string
                 dependsOn:
-                  description: |-
-                    DependsOn lists entries, such as mappings.db, that are ready before this
-                    one is created and are deleted after it. No expressions.
+                  description: dependsOn lists entries, such as mappings.db, that
+                    are ready before this one is created and are deleted after it.
+                    No expressions.
                   items:
+                    not:
+                      pattern: \$\{\{
                     type: string
+                  nullable: true
                   type: array
                 externalName:
-                  description: |-
-                    ExternalName is the binding's name in BTP, of at most 100 characters.
-                    Defaults to its name in the cluster.
+                  description: externalName is the binding's name in BTP, of at most
+                    100 characters. Defaults to its name in the cluster.
+                  nullable: true
                   type: string
                 instance:
-                  description: |-
-                    Instance is the key of the instance to bind. Set this or
-                    serviceInstanceName. No expressions.
+                  description: instance is the key of the instance to bind. Set this
+                    or serviceInstanceName. No expressions.
+                  not:
+                    pattern: \$\{\{
+                  nullable: true
                   type: string
                 labels:
                   additionalProperties:
+                    nullable: true
                     type: string
-                  description: Labels to set on the resource.
-                  type: object
+                  description: labels to set on the resource.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 name:
-                  description: Name in the cluster. Defaults to the entry's key.
+                  description: name in the cluster. Defaults to the entry's key.
+                  nullable: true
                   type: string
                 namespace:
-                  description: |-
-                    Namespace in that cluster. Defaults to the namespace of the claim or of
-                    the composite resource.
+                  description: namespace in that cluster. Defaults to the namespace
+                    of the claim or of the composite resource.
+                  nullable: true
                   type: string
                 observeOnly:
-                  description: ObserveOnly reads an existing resource and never changes
+                  description: observeOnly reads an existing resource and never changes
                     or deletes it.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 parameters:
-                  description: |-
-                    Parameters go to the service broker. They are not kept secret: pass
-                    passwords through parametersFrom.
+                  description: 'parameters go to the service broker. They are not
+                    kept secret: pass passwords through parametersFrom.'
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 parametersFrom:
-                  description: |-
-                    ParametersFrom adds top-level parameters from Secrets in the binding's
-                    namespace.
+                  description: parametersFrom adds top-level parameters from Secrets
+                    in the binding's namespace.
                   items:
-                    description: A ParametersSource is a JSON object in a Secret.
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                     properties:
                       secretKeyRef:
-                        description: SecretKeyRef locates the JSON object.
+                        description: secretKeyRef locates the JSON object.
+                        pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                         properties:
                           key:
-                            description: Key in the Secret.
+                            description: key in the Secret.
                             type: string
                           name:
-                            description: Name of the Secret.
+                            description: name of the Secret.
                             type: string
                         required:
                         - key
                         - name
-                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                     - secretKeyRef
-                    type: object
-                  type: array
+                    x-kubernetes-preserve-unknown-fields: true
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 pollInterval:
-                  description: |-
-                    PollInterval is the longest that a change in a remote cluster goes
-                    unnoticed, as a Go duration. Defaults to 1m.
+                  description: pollInterval is the longest that a change in a remote
+                    cluster goes unnoticed, as a Go duration. Defaults to 1m.
+                  nullable: true
                   type: string
                 resourceName:
-                  description: |-
-                    ResourceName is the composition resource name. Set it to that of a
-                    hand-written Object to take it over in place. No expressions.
+                  description: resourceName is the composition resource name. Set
+                    it to that of a hand-written Object to take it over in place.
+                    No expressions.
+                  not:
+                    pattern: \$\{\{
+                  nullable: true
                   type: string
                 rotate:
-                  description: |-
-                    Rotate renews the credentials once whenever it gets a new value, such as a
-                    date. That takes an enabled credentialsRotationPolicy.
+                  description: rotate renews the credentials once whenever it gets
+                    a new value, such as a date. That takes an enabled credentialsRotationPolicy.
+                  nullable: true
                   type: string
                 secretKey:
-                  description: SecretKey stores the credentials as JSON under this
+                  description: secretKey stores the credentials as JSON under this
                     one key.
+                  nullable: true
                   type: string
                 secretName:
-                  description: |-
-                    SecretName names the Secret that receives the credentials, beside the
-                    binding. Defaults to the binding's name.
+                  description: secretName names the Secret that receives the credentials,
+                    beside the binding. Defaults to the binding's name.
+                  nullable: true
                   type: string
                 secretRootKey:
-                  description: |-
-                    SecretRootKey stores the credentials and the instance's details as JSON
-                    under this one key.
+                  description: secretRootKey stores the credentials and the instance's
+                    details as JSON under this one key.
+                  nullable: true
                   type: string
                 secretTemplate:
-                  description: SecretTemplate is a Go template from which the operator
+                  description: secretTemplate is a Go template from which the operator
                     makes the Secret.
+                  nullable: true
                   type: string
                 serviceInstanceName:
-                  description: ServiceInstanceName names the ServiceInstance to bind.
+                  description: serviceInstanceName names the ServiceInstance to bind.
+                  nullable: true
                   type: string
                 serviceInstanceNamespace:
-                  description: |-
-                    ServiceInstanceNamespace is that instance's namespace. Defaults to the
-                    binding's.
+                  description: serviceInstanceNamespace is that instance's namespace.
+                    Defaults to the binding's.
+                  nullable: true
                   type: string
                 when:
-                  description: |-
-                    When is false, the entry counts as left out of the input, and what it
-                    created is retired. Defaults to true.
+                  description: when is false, the entry counts as left out of the
+                    input, and what it created is retired. Defaults to true.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
               type: object
-            description: Bindings are BTP service bindings, by key.
+            description: bindings are BTP service bindings, by key.
+            nullable: true
             type: object
           cluster:
-            description: |-
-              Cluster runs the BTP operator. Omitted or empty, it is the cluster that
-              Crossplane runs in.
+            allOf:
+            - anyOf:
+              - properties:
+                  providerConfigRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+              - properties:
+                  kymaConnectionRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+            - anyOf:
+              - properties:
+                  providerConfigRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+              - properties:
+                  kymaEnvironmentBindingRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+            - anyOf:
+              - properties:
+                  providerConfigRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+              - properties:
+                  kymaClusterRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+            - anyOf:
+              - properties:
+                  kymaConnectionRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+              - properties:
+                  kymaEnvironmentBindingRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+            - anyOf:
+              - properties:
+                  kymaConnectionRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+              - properties:
+                  kymaClusterRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+            - anyOf:
+              - properties:
+                  kymaEnvironmentBindingRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+              - properties:
+                  kymaClusterRef:
+                    maxProperties: 0
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+            description: cluster runs the BTP operator. Omitted or empty, it is the
+              cluster that Crossplane runs in.
+            nullable: true
+            pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
             properties:
               kymaClusterRef:
-                description: KymaClusterRef names a KymaCluster, whose connection
+                description: kymaClusterRef names a KymaCluster, whose connection
                   is used.
+                nullable: true
+                pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                 properties:
                   name:
-                    description: Name of the resource.
-                    maxLength: 253
+                    anyOf:
+                    - maxLength: 253
+                    - pattern: \$\{\{
+                    description: name of the resource.
                     minLength: 1
                     type: string
                 required:
                 - name
-                type: object
+                x-kubernetes-preserve-unknown-fields: true
               kymaConnectionRef:
-                description: KymaConnectionRef names a Secret that holds the cluster's
+                description: kymaConnectionRef names a Secret that holds the cluster's
                   kubeconfig.
+                nullable: true
+                pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                 properties:
                   kubeconfigKey:
-                    description: |-
-                      KubeconfigKey is the Secret's key that holds the kubeconfig. Defaults to
-                      kubeconfig.
+                    description: kubeconfigKey is the Secret's key that holds the
+                      kubeconfig. Defaults to kubeconfig.
+                    nullable: true
                     type: string
                   secretRef:
-                    description: SecretRef names the Secret, in the cluster that Crossplane
+                    description: secretRef names the Secret, in the cluster that Crossplane
                       runs in.
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                     properties:
                       name:
-                        description: Name of the resource.
-                        maxLength: 253
+                        anyOf:
+                        - maxLength: 253
+                        - pattern: \$\{\{
+                        description: name of the resource.
                         minLength: 1
                         type: string
                       namespace:
-                        description: Namespace of the resource. Defaults to the namespace
+                        anyOf:
+                        - maxLength: 63
+                        - pattern: \$\{\{
+                        description: namespace of the resource. Defaults to the namespace
                           of what refers to it.
-                        maxLength: 63
+                        nullable: true
                         type: string
                     required:
                     - name
-                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 required:
                 - secretRef
-                type: object
+                x-kubernetes-preserve-unknown-fields: true
               kymaEnvironmentBindingRef:
-                description: |-
-                  KymaEnvironmentBindingRef names a provider-btp KymaEnvironmentBinding,
+                description: kymaEnvironmentBindingRef names a provider-btp KymaEnvironmentBinding,
                   whose rotating kubeconfig is used.
+                nullable: true
+                pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                 properties:
                   name:
-                    description: Name of the resource.
-                    maxLength: 253
+                    anyOf:
+                    - maxLength: 253
+                    - pattern: \$\{\{
+                    description: name of the resource.
                     minLength: 1
                     type: string
                 required:
                 - name
-                type: object
+                x-kubernetes-preserve-unknown-fields: true
               providerConfigRef:
-                description: ProviderConfigRef names a provider-kubernetes ProviderConfig.
+                description: providerConfigRef names a provider-kubernetes ProviderConfig.
+                nullable: true
+                pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                 properties:
                   kind:
-                    description: |-
-                      Kind matters only to a namespaced composite resource: ProviderConfig, or
-                      the default ClusterProviderConfig.
+                    description: 'kind matters only to a namespaced composite resource:
+                      ProviderConfig, or the default ClusterProviderConfig.'
+                    nullable: true
                     type: string
                   name:
-                    description: Name of the ProviderConfig.
-                    maxLength: 253
+                    anyOf:
+                    - maxLength: 253
+                    - pattern: \$\{\{
+                    description: name of the ProviderConfig.
                     minLength: 1
                     type: string
                 required:
                 - name
-                type: object
-            type: object
-            x-kubernetes-validations:
-            - message: set at most one of providerConfigRef, kymaConnectionRef, kymaEnvironmentBindingRef
-                and kymaClusterRef
-              rule: '[has(self.providerConfigRef), has(self.kymaConnectionRef), has(self.kymaEnvironmentBindingRef),
-                has(self.kymaClusterRef)].filter(x, x).size() <= 1'
+                x-kubernetes-preserve-unknown-fields: true
+            x-kubernetes-preserve-unknown-fields: true
           deletionProtection:
-            description: |-
-              DeletionProtection keeps an instance from being deleted, and from being made
-              anew if it is lost. Left out, an instance stays as protected as it is: only
-              false, or the annotation kyma.fn.crossplane.io/allow-deletion on the
-              composite resource, lifts the protection.
+            description: 'deletionProtection keeps an instance from being deleted,
+              and from being made anew if it is lost. Left out, an instance stays
+              as protected as it is: only false, or the annotation kyma.fn.crossplane.io/allow-deletion
+              on the composite resource, lifts the protection.'
+            nullable: true
+            pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
             x-kubernetes-preserve-unknown-fields: true
           deliveries:
             additionalProperties:
-              description: |-
-                A Delivery takes credentials from one source to a Secret, a ConfigMap or a
-                resource of an earlier step.
+              nullable: true
               properties:
                 allowPlaintext:
-                  description: |-
-                    AllowPlaintext permits credentials outside a Secret: a Secret sent to
-                    another cluster, which passes through a provider-kubernetes Object, or a
-                    secret-looking key in a ConfigMap or a field.
-                  type: boolean
+                  description: 'allowPlaintext permits credentials outside a Secret:
+                    a Secret sent to another cluster, which passes through a provider-kubernetes
+                    Object, or a secret-looking key in a ConfigMap or a field.'
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 binding:
-                  description: |-
-                    Binding is the key of the binding whose Secret is delivered. Set this or
-                    secretRef. No expressions.
+                  description: binding is the key of the binding whose Secret is delivered.
+                    Set this or secretRef. No expressions.
+                  not:
+                    pattern: \$\{\{
+                  nullable: true
                   type: string
                 configMap:
-                  description: ConfigMap receives the keys.
+                  allOf:
+                  - anyOf:
+                    - properties:
+                        cluster:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        clusterSelector:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  description: configMap receives the keys.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     cluster:
-                      description: |-
-                        Cluster receives the copy. Omitted, it is the cluster that Crossplane
-                        runs in.
+                      allOf:
+                      - anyOf:
+                        - properties:
+                            providerConfigRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaConnectionRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            providerConfigRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaEnvironmentBindingRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            providerConfigRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaClusterRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            kymaConnectionRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaEnvironmentBindingRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            kymaConnectionRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaClusterRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            kymaEnvironmentBindingRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaClusterRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      description: cluster receives the copy. Omitted, it is the cluster
+                        that Crossplane runs in.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         kymaClusterRef:
-                          description: KymaClusterRef names a KymaCluster, whose connection
+                          description: kymaClusterRef names a KymaCluster, whose connection
                             is used.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             name:
-                              description: Name of the resource.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the resource.
                               minLength: 1
                               type: string
                           required:
                           - name
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         kymaConnectionRef:
-                          description: KymaConnectionRef names a Secret that holds
+                          description: kymaConnectionRef names a Secret that holds
                             the cluster's kubeconfig.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             kubeconfigKey:
-                              description: |-
-                                KubeconfigKey is the Secret's key that holds the kubeconfig. Defaults to
-                                kubeconfig.
+                              description: kubeconfigKey is the Secret's key that
+                                holds the kubeconfig. Defaults to kubeconfig.
+                              nullable: true
                               type: string
                             secretRef:
-                              description: SecretRef names the Secret, in the cluster
+                              description: secretRef names the Secret, in the cluster
                                 that Crossplane runs in.
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                               properties:
                                 name:
-                                  description: Name of the resource.
-                                  maxLength: 253
+                                  anyOf:
+                                  - maxLength: 253
+                                  - pattern: \$\{\{
+                                  description: name of the resource.
                                   minLength: 1
                                   type: string
                                 namespace:
-                                  description: Namespace of the resource. Defaults
+                                  anyOf:
+                                  - maxLength: 63
+                                  - pattern: \$\{\{
+                                  description: namespace of the resource. Defaults
                                     to the namespace of what refers to it.
-                                  maxLength: 63
+                                  nullable: true
                                   type: string
                               required:
                               - name
-                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                           required:
                           - secretRef
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         kymaEnvironmentBindingRef:
-                          description: |-
-                            KymaEnvironmentBindingRef names a provider-btp KymaEnvironmentBinding,
-                            whose rotating kubeconfig is used.
+                          description: kymaEnvironmentBindingRef names a provider-btp
+                            KymaEnvironmentBinding, whose rotating kubeconfig is used.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             name:
-                              description: Name of the resource.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the resource.
                               minLength: 1
                               type: string
                           required:
                           - name
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         providerConfigRef:
-                          description: ProviderConfigRef names a provider-kubernetes
+                          description: providerConfigRef names a provider-kubernetes
                             ProviderConfig.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             kind:
-                              description: |-
-                                Kind matters only to a namespaced composite resource: ProviderConfig, or
-                                the default ClusterProviderConfig.
+                              description: 'kind matters only to a namespaced composite
+                                resource: ProviderConfig, or the default ClusterProviderConfig.'
+                              nullable: true
                               type: string
                             name:
-                              description: Name of the ProviderConfig.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the ProviderConfig.
                               minLength: 1
                               type: string
                           required:
                           - name
-                          type: object
-                      type: object
-                      x-kubernetes-validations:
-                      - message: set at most one of providerConfigRef, kymaConnectionRef,
-                          kymaEnvironmentBindingRef and kymaClusterRef
-                        rule: '[has(self.providerConfigRef), has(self.kymaConnectionRef),
-                          has(self.kymaEnvironmentBindingRef), has(self.kymaClusterRef)].filter(x,
-                          x).size() <= 1'
+                          x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-preserve-unknown-fields: true
                     clusterSelector:
-                      description: ClusterSelector sends a copy to every KymaCluster
+                      description: clusterSelector sends a copy to every KymaCluster
                         whose labels match.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         matchExpressions:
                           description: matchExpressions is a list of label selector
                             requirements. The requirements are ANDed.
                           items:
-                            description: |-
-                              A label selector requirement is a selector that contains values, a key, and an operator that
-                              relates the key and values.
+                            pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                             properties:
                               key:
                                 description: key is the label key that the selector
                                   applies to.
                                 type: string
                               operator:
-                                description: |-
-                                  operator represents a key's relationship to a set of values.
-                                  Valid operators are In, NotIn, Exists and DoesNotExist.
+                                description: operator represents a key's relationship
+                                  to a set of values. Valid operators are In, NotIn,
+                                  Exists and DoesNotExist.
                                 type: string
                               values:
-                                description: |-
-                                  values is an array of string values. If the operator is In or NotIn,
-                                  the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                  the values array must be empty. This array is replaced during a strategic
-                                  merge patch.
+                                description: values is an array of string values.
+                                  If the operator is In or NotIn, the values array
+                                  must be non-empty. If the operator is Exists or
+                                  DoesNotExist, the values array must be empty. This
+                                  array is replaced during a strategic merge patch.
                                 items:
                                   type: string
-                                type: array
-                                x-kubernetes-list-type: atomic
+                                nullable: true
+                                pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                                x-kubernetes-preserve-unknown-fields: true
                             required:
                             - key
                             - operator
-                            type: object
-                          type: array
-                          x-kubernetes-list-type: atomic
+                            x-kubernetes-preserve-unknown-fields: true
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                          x-kubernetes-preserve-unknown-fields: true
                         matchLabels:
                           additionalProperties:
+                            nullable: true
                             type: string
-                          description: |-
-                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                            operator is "In", and the values array contains only "value". The requirements are ANDed.
-                          type: object
-                      type: object
-                      x-kubernetes-map-type: atomic
+                          description: matchLabels is a map of {key,value} pairs.
+                            A single {key,value} in the matchLabels map is equivalent
+                            to an element of matchExpressions, whose key field is
+                            "key", the operator is "In", and the values array contains
+                            only "value". The requirements are ANDed.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                          x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-preserve-unknown-fields: true
                     labels:
                       additionalProperties:
+                        nullable: true
                         type: string
-                      description: Labels to set on the copy.
-                      type: object
+                      description: labels to set on the copy.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      x-kubernetes-preserve-unknown-fields: true
                     name:
-                      description: Name of the copy.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the copy.
                       minLength: 1
                       type: string
                     namespace:
-                      description: |-
-                        Namespace of the copy. It must exist. Defaults to the namespace of the
-                        claim or of the composite resource.
-                      maxLength: 63
+                      anyOf:
+                      - maxLength: 63
+                      - pattern: \$\{\{
+                      description: namespace of the copy. It must exist. Defaults
+                        to the namespace of the claim or of the composite resource.
+                      nullable: true
                       type: string
                   required:
                   - name
-                  type: object
-                  x-kubernetes-validations:
-                  - message: set at most one of cluster and clusterSelector
-                    rule: '!(has(self.cluster) && has(self.clusterSelector))'
+                  x-kubernetes-preserve-unknown-fields: true
                 credentialsSecretNamespace:
-                  description: |-
-                    CredentialsSecretNamespace is where a remote binding's Secret is mirrored
-                    for the function to read. Defaults to crossplane-system, or to the
-                    namespace of a namespaced composite resource.
+                  description: credentialsSecretNamespace is where a remote binding's
+                    Secret is mirrored for the function to read. Defaults to crossplane-system,
+                    or to the namespace of a namespaced composite resource.
+                  nullable: true
                   type: string
                 dependsOn:
-                  description: |-
-                    DependsOn lists entries that are ready before the first delivery is made.
-                    No expressions.
+                  description: dependsOn lists entries that are ready before the first
+                    delivery is made. No expressions.
                   items:
+                    not:
+                      pattern: \$\{\{
                     type: string
+                  nullable: true
                   type: array
                 into:
-                  description: |-
-                    Into passes the credentials to a resource that an earlier step desired. No
-                    expressions.
+                  description: into passes the credentials to a resource that an earlier
+                    step desired. No expressions.
+                  nullable: true
                   properties:
                     containers:
-                      description: |-
-                        Containers are the containers that receive env, and may name init
-                        containers. Defaults to all but those.
+                      description: containers are the containers that receive env,
+                        and may name init containers. Defaults to all but those.
                       items:
+                        not:
+                          pattern: \$\{\{
                         type: string
+                      nullable: true
                       type: array
                     env:
                       additionalProperties:
+                        not:
+                          pattern: \$\{\{
+                        nullable: true
                         type: string
-                      description: |-
-                        Env maps environment variables of a workload's containers to keys. They
-                        are set as secretKeyRefs, with a checksum on the pod template.
+                      description: env maps environment variables of a workload's
+                        containers to keys. They are set as secretKeyRefs, with a
+                        checksum on the pod template.
+                      nullable: true
                       type: object
                     resource:
-                      description: Resource is its composition resource name.
+                      description: resource is its composition resource name.
+                      not:
+                        pattern: \$\{\{
                       type: string
                     values:
                       additionalProperties:
+                        not:
+                          pattern: \$\{\{
+                        nullable: true
                         type: string
-                      description: |-
-                        Values maps field paths of the resource to keys. In a provider-kubernetes
-                        Object, a path that starts outside spec.forProvider.manifest is taken
-                        relative to the manifest.
+                      description: values maps field paths of the resource to keys.
+                        In a provider-kubernetes Object, a path that starts outside
+                        spec.forProvider.manifest is taken relative to the manifest.
+                      nullable: true
                       type: object
                   required:
                   - resource
                   type: object
                 keys:
                   additionalProperties:
+                    nullable: true
                     type: string
-                  description: |-
-                    Keys maps each delivered key to a key of the source, or to a path into a
-                    JSON value such as uaa.clientid. Defaults to every key, byte for byte.
-                  type: object
+                  description: keys maps each delivered key to a key of the source,
+                    or to a path into a JSON value such as uaa.clientid. Defaults
+                    to every key, byte for byte.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 pollInterval:
-                  description: PollInterval overrides the input's.
+                  description: pollInterval overrides the input's.
+                  nullable: true
                   type: string
                 secret:
-                  description: Secret receives the keys.
+                  allOf:
+                  - anyOf:
+                    - properties:
+                        cluster:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        clusterSelector:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  description: secret receives the keys.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     cluster:
-                      description: |-
-                        Cluster receives the copy. Omitted, it is the cluster that Crossplane
-                        runs in.
+                      allOf:
+                      - anyOf:
+                        - properties:
+                            providerConfigRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaConnectionRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            providerConfigRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaEnvironmentBindingRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            providerConfigRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaClusterRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            kymaConnectionRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaEnvironmentBindingRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            kymaConnectionRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaClusterRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      - anyOf:
+                        - properties:
+                            kymaEnvironmentBindingRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                        - properties:
+                            kymaClusterRef:
+                              maxProperties: 0
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      description: cluster receives the copy. Omitted, it is the cluster
+                        that Crossplane runs in.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         kymaClusterRef:
-                          description: KymaClusterRef names a KymaCluster, whose connection
+                          description: kymaClusterRef names a KymaCluster, whose connection
                             is used.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             name:
-                              description: Name of the resource.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the resource.
                               minLength: 1
                               type: string
                           required:
                           - name
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         kymaConnectionRef:
-                          description: KymaConnectionRef names a Secret that holds
+                          description: kymaConnectionRef names a Secret that holds
                             the cluster's kubeconfig.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             kubeconfigKey:
-                              description: |-
-                                KubeconfigKey is the Secret's key that holds the kubeconfig. Defaults to
-                                kubeconfig.
+                              description: kubeconfigKey is the Secret's key that
+                                holds the kubeconfig. Defaults to kubeconfig.
+                              nullable: true
                               type: string
                             secretRef:
-                              description: SecretRef names the Secret, in the cluster
+                              description: secretRef names the Secret, in the cluster
                                 that Crossplane runs in.
+                              pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                               properties:
                                 name:
-                                  description: Name of the resource.
-                                  maxLength: 253
+                                  anyOf:
+                                  - maxLength: 253
+                                  - pattern: \$\{\{
+                                  description: name of the resource.
                                   minLength: 1
                                   type: string
                                 namespace:
-                                  description: Namespace of the resource. Defaults
+                                  anyOf:
+                                  - maxLength: 63
+                                  - pattern: \$\{\{
+                                  description: namespace of the resource. Defaults
                                     to the namespace of what refers to it.
-                                  maxLength: 63
+                                  nullable: true
                                   type: string
                               required:
                               - name
-                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
                           required:
                           - secretRef
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         kymaEnvironmentBindingRef:
-                          description: |-
-                            KymaEnvironmentBindingRef names a provider-btp KymaEnvironmentBinding,
-                            whose rotating kubeconfig is used.
+                          description: kymaEnvironmentBindingRef names a provider-btp
+                            KymaEnvironmentBinding, whose rotating kubeconfig is used.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             name:
-                              description: Name of the resource.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the resource.
                               minLength: 1
                               type: string
                           required:
                           - name
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                         providerConfigRef:
-                          description: ProviderConfigRef names a provider-kubernetes
+                          description: providerConfigRef names a provider-kubernetes
                             ProviderConfig.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             kind:
-                              description: |-
-                                Kind matters only to a namespaced composite resource: ProviderConfig, or
-                                the default ClusterProviderConfig.
+                              description: 'kind matters only to a namespaced composite
+                                resource: ProviderConfig, or the default ClusterProviderConfig.'
+                              nullable: true
                               type: string
                             name:
-                              description: Name of the ProviderConfig.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the ProviderConfig.
                               minLength: 1
                               type: string
                           required:
                           - name
-                          type: object
-                      type: object
-                      x-kubernetes-validations:
-                      - message: set at most one of providerConfigRef, kymaConnectionRef,
-                          kymaEnvironmentBindingRef and kymaClusterRef
-                        rule: '[has(self.providerConfigRef), has(self.kymaConnectionRef),
-                          has(self.kymaEnvironmentBindingRef), has(self.kymaClusterRef)].filter(x,
-                          x).size() <= 1'
+                          x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-preserve-unknown-fields: true
                     clusterSelector:
-                      description: ClusterSelector sends a copy to every KymaCluster
+                      description: clusterSelector sends a copy to every KymaCluster
                         whose labels match.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         matchExpressions:
                           description: matchExpressions is a list of label selector
                             requirements. The requirements are ANDed.
                           items:
-                            description: |-
-                              A label selector requirement is a selector that contains values, a key, and an operator that
-                              relates the key and values.
+                            pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                             properties:
                               key:
                                 description: key is the label key that the selector
                                   applies to.
                                 type: string
                               operator:
-                                description: |-
-                                  operator represents a key's relationship to a set of values.
-                                  Valid operators are In, NotIn, Exists and DoesNotExist.
+                                description: operator represents a key's relationship
+                                  to a set of values. Valid operators are In, NotIn,
+                                  Exists and DoesNotExist.
                                 type: string
                               values:
-                                description: |-
-                                  values is an array of string values. If the operator is In or NotIn,
-                                  the values array must be non-empty. If the operator is Exists or DoesNotExist,
-                                  the values array must be empty. This array is replaced during a strategic
-                                  merge patch.
+                                description: values is an array of string values.
+                                  If the operator is In or NotIn, the values array
+                                  must be non-empty. If the operator is Exists or
+                                  DoesNotExist, the values array must be empty. This
+                                  array is replaced during a strategic merge patch.
                                 items:
                                   type: string
-                                type: array
-                                x-kubernetes-list-type: atomic
+                                nullable: true
+                                pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                                x-kubernetes-preserve-unknown-fields: true
                             required:
                             - key
                             - operator
-                            type: object
-                          type: array
-                          x-kubernetes-list-type: atomic
+                            x-kubernetes-preserve-unknown-fields: true
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                          x-kubernetes-preserve-unknown-fields: true
                         matchLabels:
                           additionalProperties:
+                            nullable: true
                             type: string
-                          description: |-
-                            matchLabels is a map of {key,value} pairs. A single {key,value} in the matchLabels
-                            map is equivalent to an element of matchExpressions, whose key field is "key", the
-                            operator is "In", and the values array contains only "value". The requirements are ANDed.
-                          type: object
-                      type: object
-                      x-kubernetes-map-type: atomic
+                          description: matchLabels is a map of {key,value} pairs.
+                            A single {key,value} in the matchLabels map is equivalent
+                            to an element of matchExpressions, whose key field is
+                            "key", the operator is "In", and the values array contains
+                            only "value". The requirements are ANDed.
+                          nullable: true
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                          x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-preserve-unknown-fields: true
                     labels:
                       additionalProperties:
+                        nullable: true
                         type: string
-                      description: Labels to set on the copy.
-                      type: object
+                      description: labels to set on the copy.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      x-kubernetes-preserve-unknown-fields: true
                     name:
-                      description: Name of the copy.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the copy.
                       minLength: 1
                       type: string
                     namespace:
-                      description: |-
-                        Namespace of the copy. It must exist. Defaults to the namespace of the
-                        claim or of the composite resource.
-                      maxLength: 63
+                      anyOf:
+                      - maxLength: 63
+                      - pattern: \$\{\{
+                      description: namespace of the copy. It must exist. Defaults
+                        to the namespace of the claim or of the composite resource.
+                      nullable: true
                       type: string
                     serviceBinding:
-                      description: |-
-                        ServiceBinding lays the Secret out as servicebinding.io asks: with the
-                        entries type and provider, and the Secret type servicebinding.io/<type>.
-                      type: boolean
+                      description: 'serviceBinding lays the Secret out as servicebinding.io
+                        asks: with the entries type and provider, and the Secret type
+                        servicebinding.io/<type>.'
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      x-kubernetes-preserve-unknown-fields: true
                   required:
                   - name
-                  type: object
-                  x-kubernetes-validations:
-                  - message: set at most one of cluster and clusterSelector
-                    rule: '!(has(self.cluster) && has(self.clusterSelector))'
+                  x-kubernetes-preserve-unknown-fields: true
                 secretRef:
-                  description: SecretRef names a Secret in the cluster that Crossplane
+                  description: secretRef names a Secret in the cluster that Crossplane
                     runs in.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     name:
-                      description: Name of the resource.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the resource.
                       minLength: 1
                       type: string
                     namespace:
-                      description: Namespace of the resource. Defaults to the namespace
+                      anyOf:
+                      - maxLength: 63
+                      - pattern: \$\{\{
+                      description: namespace of the resource. Defaults to the namespace
                         of what refers to it.
-                      maxLength: 63
+                      nullable: true
                       type: string
                   required:
                   - name
-                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 sourceKeys:
-                  description: |-
-                    SourceKeys are the keys to read from the binding's Secret. No other leaves
-                    its cluster. Defaults to the whole Secret.
+                  description: sourceKeys are the keys to read from the binding's
+                    Secret. No other leaves its cluster. Defaults to the whole Secret.
                   items:
                     type: string
-                  type: array
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 when:
-                  description: |-
-                    When is false, the entry counts as left out of the input, and its copies
-                    are deleted. Defaults to true.
+                  description: when is false, the entry counts as left out of the
+                    input, and its copies are deleted. Defaults to true.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
               type: object
-            description: Deliveries take credentials to workloads, by key.
+            description: deliveries take credentials to workloads, by key.
+            nullable: true
             type: object
           instances:
             additionalProperties:
-              description: An Instance is a ServiceInstance of the BTP operator.
+              nullable: true
               properties:
                 adopt:
-                  description: Adopt takes over an existing resource that is someone
+                  description: adopt takes over an existing resource that is someone
                     else's.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 annotations:
                   additionalProperties:
+                    nullable: true
                     type: string
-                  description: Annotations to set on the resource.
-                  type: object
+                  description: annotations to set on the resource.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 btpAccessCredentialsSecret:
-                  description: |-
-                    BTPAccessCredentialsSecret names the operator's Secret for another
-                    subaccount.
+                  description: btpAccessCredentialsSecret names the operator's Secret
+                    for another subaccount.
+                  nullable: true
                   type: string
                 cluster:
-                  description: |-
-                    Cluster runs the BTP operator. Omitted or empty, it is the cluster that
-                    Crossplane runs in.
+                  allOf:
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  description: cluster runs the BTP operator. Omitted or empty, it
+                    is the cluster that Crossplane runs in.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     kymaClusterRef:
-                      description: KymaClusterRef names a KymaCluster, whose connection
+                      description: kymaClusterRef names a KymaCluster, whose connection
                         is used.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     kymaConnectionRef:
-                      description: KymaConnectionRef names a Secret that holds the
+                      description: kymaConnectionRef names a Secret that holds the
                         cluster's kubeconfig.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         kubeconfigKey:
-                          description: |-
-                            KubeconfigKey is the Secret's key that holds the kubeconfig. Defaults to
-                            kubeconfig.
+                          description: kubeconfigKey is the Secret's key that holds
+                            the kubeconfig. Defaults to kubeconfig.
+                          nullable: true
                           type: string
                         secretRef:
-                          description: SecretRef names the Secret, in the cluster
+                          description: secretRef names the Secret, in the cluster
                             that Crossplane runs in.
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             name:
-                              description: Name of the resource.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the resource.
                               minLength: 1
                               type: string
                             namespace:
-                              description: Namespace of the resource. Defaults to
+                              anyOf:
+                              - maxLength: 63
+                              - pattern: \$\{\{
+                              description: namespace of the resource. Defaults to
                                 the namespace of what refers to it.
-                              maxLength: 63
+                              nullable: true
                               type: string
                           required:
                           - name
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       required:
                       - secretRef
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     kymaEnvironmentBindingRef:
-                      description: |-
-                        KymaEnvironmentBindingRef names a provider-btp KymaEnvironmentBinding,
-                        whose rotating kubeconfig is used.
+                      description: kymaEnvironmentBindingRef names a provider-btp
+                        KymaEnvironmentBinding, whose rotating kubeconfig is used.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     providerConfigRef:
-                      description: ProviderConfigRef names a provider-kubernetes ProviderConfig.
+                      description: providerConfigRef names a provider-kubernetes ProviderConfig.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         kind:
-                          description: |-
-                            Kind matters only to a namespaced composite resource: ProviderConfig, or
-                            the default ClusterProviderConfig.
+                          description: 'kind matters only to a namespaced composite
+                            resource: ProviderConfig, or the default ClusterProviderConfig.'
+                          nullable: true
                           type: string
                         name:
-                          description: Name of the ProviderConfig.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the ProviderConfig.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
-                  type: object
-                  x-kubernetes-validations:
-                  - message: set at most one of providerConfigRef, kymaConnectionRef,
-                      kymaEnvironmentBindingRef and kymaClusterRef
-                    rule: '[has(self.providerConfigRef), has(self.kymaConnectionRef),
-                      has(self.kymaEnvironmentBindingRef), has(self.kymaClusterRef)].filter(x,
-                      x).size() <= 1'
+                      x-kubernetes-preserve-unknown-fields: true
+                  x-kubernetes-preserve-unknown-fields: true
                 customTags:
-                  description: CustomTags are added to the tags in the Secrets of
+                  description: customTags are added to the tags in the Secrets of
                     the instance's bindings.
                   items:
                     type: string
-                  type: array
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 dataCenter:
-                  description: DataCenter picks one of several offerings that have
+                  description: dataCenter picks one of several offerings that have
                     the same name.
+                  nullable: true
                   type: string
                 deletionPolicy:
-                  description: |-
-                    DeletionPolicy Orphan leaves the resource in the cluster and in BTP when
-                    the entry or the composite resource goes. Defaults to Delete.
+                  anyOf:
+                  - enum:
+                    - Delete
+                    - Orphan
+                  - pattern: \$\{\{
+                  description: deletionPolicy Orphan leaves the resource in the cluster
+                    and in BTP when the entry or the composite resource goes. Defaults
+                    to Delete.
+                  nullable: true
                   type: string
                 deletionProtection:
-                  description: |-
-                    DeletionProtection keeps an instance from being deleted, and from being made
-                    anew if it is lost. Left out, an instance stays as protected as it is: only
-                    false, or the annotation kyma.fn.crossplane.io/allow-deletion on the
-                    composite resource, lifts the protection.
+                  description: 'deletionProtection keeps an instance from being deleted,
+                    and from being made anew if it is lost. Left out, an instance
+                    stays as protected as it is: only false, or the annotation kyma.fn.crossplane.io/allow-deletion
+                    on the composite resource, lifts the protection.'
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 dependsOn:
-                  description: |-
-                    DependsOn lists entries, such as mappings.db, that are ready before this
-                    one is created and are deleted after it. No expressions.
+                  description: dependsOn lists entries, such as mappings.db, that
+                    are ready before this one is created and are deleted after it.
+                    No expressions.
                   items:
+                    not:
+                      pattern: \$\{\{
                     type: string
+                  nullable: true
                   type: array
                 externalName:
-                  description: |-
-                    ExternalName is the instance's name in BTP, of at most 100 characters.
-                    Defaults to its name in the cluster.
+                  description: externalName is the instance's name in BTP, of at most
+                    100 characters. Defaults to its name in the cluster.
+                  nullable: true
                   type: string
                 labels:
                   additionalProperties:
+                    nullable: true
                     type: string
-                  description: Labels to set on the resource.
-                  type: object
+                  description: labels to set on the resource.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 name:
-                  description: Name in the cluster. Defaults to the entry's key.
+                  description: name in the cluster. Defaults to the entry's key.
+                  nullable: true
                   type: string
                 namespace:
-                  description: |-
-                    Namespace in that cluster. Defaults to the namespace of the claim or of
-                    the composite resource.
+                  description: namespace in that cluster. Defaults to the namespace
+                    of the claim or of the composite resource.
+                  nullable: true
                   type: string
                 observeOnly:
-                  description: ObserveOnly reads an existing resource and never changes
+                  description: observeOnly reads an existing resource and never changes
                     or deletes it.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 parameters:
-                  description: |-
-                    Parameters go to the service broker. They are not kept secret: pass
-                    passwords through parametersFrom.
+                  description: 'parameters go to the service broker. They are not
+                    kept secret: pass passwords through parametersFrom.'
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 parametersFrom:
-                  description: |-
-                    ParametersFrom adds top-level parameters from Secrets in the instance's
-                    namespace.
+                  description: parametersFrom adds top-level parameters from Secrets
+                    in the instance's namespace.
                   items:
-                    description: A ParametersSource is a JSON object in a Secret.
+                    pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                     properties:
                       secretKeyRef:
-                        description: SecretKeyRef locates the JSON object.
+                        description: secretKeyRef locates the JSON object.
+                        pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                         properties:
                           key:
-                            description: Key in the Secret.
+                            description: key in the Secret.
                             type: string
                           name:
-                            description: Name of the Secret.
+                            description: name of the Secret.
                             type: string
                         required:
                         - key
                         - name
-                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                     - secretKeyRef
-                    type: object
-                  type: array
+                    x-kubernetes-preserve-unknown-fields: true
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 pollInterval:
-                  description: |-
-                    PollInterval is the longest that a change in a remote cluster goes
-                    unnoticed, as a Go duration. Defaults to 1m.
+                  description: pollInterval is the longest that a change in a remote
+                    cluster goes unnoticed, as a Go duration. Defaults to 1m.
+                  nullable: true
                   type: string
                 resourceName:
-                  description: |-
-                    ResourceName is the composition resource name. Set it to that of a
-                    hand-written Object to take it over in place. No expressions.
+                  description: resourceName is the composition resource name. Set
+                    it to that of a hand-written Object to take it over in place.
+                    No expressions.
+                  not:
+                    pattern: \$\{\{
+                  nullable: true
                   type: string
                 serviceOfferingName:
-                  description: |-
-                    ServiceOfferingName is the service, such as hana-cloud. It cannot change
-                    once the instance is provisioned.
+                  description: serviceOfferingName is the service, such as hana-cloud.
+                    It cannot change once the instance is provisioned.
+                  nullable: true
                   type: string
                 servicePlanID:
-                  description: ServicePlanID picks one of several plans that have
+                  description: servicePlanID picks one of several plans that have
                     the same name.
+                  nullable: true
                   type: string
                 servicePlanName:
-                  description: |-
-                    ServicePlanName is the offering's plan. A change updates the instance in
-                    place.
+                  description: servicePlanName is the offering's plan. A change updates
+                    the instance in place.
+                  nullable: true
                   type: string
                 shared:
-                  description: |-
-                    Shared lets other environments use the instance through the plan
-                    reference-instance.
-                  type: boolean
+                  description: shared lets other environments use the instance through
+                    the plan reference-instance.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 watchParametersFromChanges:
-                  description: |-
-                    WatchParametersFromChanges updates the instance when one of those Secrets
-                    changes.
-                  type: boolean
+                  description: watchParametersFromChanges updates the instance when
+                    one of those Secrets changes.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 when:
-                  description: |-
-                    When is false, the entry counts as left out of the input, and what it
-                    created is retired. Defaults to true.
+                  description: when is false, the entry counts as left out of the
+                    input, and what it created is retired. Defaults to true.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
               type: object
-            description: Instances are BTP service instances, by key.
+            description: instances are BTP service instances, by key.
+            nullable: true
             type: object
           kind:
-            description: |-
-              Kind is a string value representing the REST resource this object represents.
-              Servers may infer this from the endpoint the client submits requests to.
-              Cannot be updated.
-              In CamelCase.
-              More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#types-kinds
             type: string
           mappings:
             additionalProperties:
-              description: |-
-                A Mapping makes a HANA Cloud database usable from a namespace, a cluster, a
-                Cloud Foundry org or space, or a subaccount.
+              nullable: true
               properties:
                 adminBinding:
-                  description: |-
-                    AdminBinding is the key of a binding of an admin-api-access instance. No
-                    expressions.
+                  description: adminBinding is the key of a binding of an admin-api-access
+                    instance. No expressions.
+                  not:
+                    pattern: \$\{\{
+                  nullable: true
                   type: string
                 adminBindingRef:
-                  description: |-
-                    AdminBindingRef names a ServiceBinding of an admin-api-access instance in
-                    the cluster.
+                  description: adminBindingRef names a ServiceBinding of an admin-api-access
+                    instance in the cluster.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     name:
-                      description: Name of the resource.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the resource.
                       minLength: 1
                       type: string
                     namespace:
-                      description: Namespace of the resource. Defaults to the namespace
+                      anyOf:
+                      - maxLength: 63
+                      - pattern: \$\{\{
+                      description: namespace of the resource. Defaults to the namespace
                         of what refers to it.
-                      maxLength: 63
+                      nullable: true
                       type: string
                   required:
                   - name
-                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 adminCredentialsSecretRef:
-                  description: |-
-                    AdminCredentialsSecretRef names a Secret with the admin API's credentials
-                    in the cluster that Crossplane runs in. Any known layout will do.
+                  description: adminCredentialsSecretRef names a Secret with the admin
+                    API's credentials in the cluster that Crossplane runs in. Any
+                    known layout will do.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     key:
-                      description: Key holds the credentials as JSON. Omitted, all
+                      description: key holds the credentials as JSON. Omitted, all
                         keys are searched.
+                      nullable: true
                       type: string
                     name:
-                      description: Name of the resource.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the resource.
                       minLength: 1
                       type: string
                     namespace:
-                      description: Namespace of the resource. Defaults to the namespace
+                      anyOf:
+                      - maxLength: 63
+                      - pattern: \$\{\{
+                      description: namespace of the resource. Defaults to the namespace
                         of what refers to it.
-                      maxLength: 63
+                      nullable: true
                       type: string
                   required:
                   - name
-                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 adminSecretKeys:
-                  description: |-
-                    AdminSecretKeys are the keys to read from a remote admin binding's Secret.
-                    Defaults to the whole Secret.
+                  description: adminSecretKeys are the keys to read from a remote
+                    admin binding's Secret. Defaults to the whole Secret.
                   items:
                     type: string
-                  type: array
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 allNamespaces:
-                  description: AllNamespaces maps the whole cluster instead of one
+                  description: allNamespaces maps the whole cluster instead of one
                     namespace.
-                  type: boolean
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 btpServiceInstanceRef:
-                  description: BTPServiceInstanceRef names the database's provider-btp
+                  description: btpServiceInstanceRef names the database's provider-btp
                     ServiceInstance.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     name:
-                      description: Name of the resource.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the resource.
                       minLength: 1
                       type: string
                   required:
                   - name
-                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 cloudFoundry:
-                  description: CloudFoundry maps an org or a space instead of a namespace.
+                  allOf:
+                  - anyOf:
+                    - properties:
+                        orgID:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        orgRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - required:
+                      - orgID
+                    - required:
+                      - orgRef
+                  - anyOf:
+                    - properties:
+                        spaceID:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        spaceRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  description: cloudFoundry maps an org or a space instead of a namespace.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     orgID:
-                      description: OrgID is the org's GUID.
+                      description: orgID is the org's GUID.
+                      nullable: true
                       type: string
                     orgRef:
-                      description: OrgRef names a provider-cloudfoundry Organization.
+                      description: orgRef names a provider-cloudfoundry Organization.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     spaceID:
-                      description: SpaceID is the space's GUID. Without a space, the
+                      description: spaceID is the space's GUID. Without a space, the
                         whole org is mapped.
+                      nullable: true
                       type: string
                     spaceRef:
-                      description: SpaceRef names a provider-cloudfoundry Space.
+                      description: spaceRef names a provider-cloudfoundry Space.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
-                  type: object
-                  x-kubernetes-validations:
-                  - message: set exactly one of orgID and orgRef
-                    rule: has(self.orgID) != has(self.orgRef)
-                  - message: set at most one of spaceID and spaceRef
-                    rule: '!(has(self.spaceID) && has(self.spaceRef))'
+                      x-kubernetes-preserve-unknown-fields: true
+                  x-kubernetes-preserve-unknown-fields: true
                 cluster:
-                  description: |-
-                    Cluster runs the BTP operator. Omitted or empty, it is the cluster that
-                    Crossplane runs in.
+                  allOf:
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        providerConfigRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaConnectionRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - properties:
+                        kymaEnvironmentBindingRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        kymaClusterRef:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  description: cluster runs the BTP operator. Omitted or empty, it
+                    is the cluster that Crossplane runs in.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     kymaClusterRef:
-                      description: KymaClusterRef names a KymaCluster, whose connection
+                      description: kymaClusterRef names a KymaCluster, whose connection
                         is used.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     kymaConnectionRef:
-                      description: KymaConnectionRef names a Secret that holds the
+                      description: kymaConnectionRef names a Secret that holds the
                         cluster's kubeconfig.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         kubeconfigKey:
-                          description: |-
-                            KubeconfigKey is the Secret's key that holds the kubeconfig. Defaults to
-                            kubeconfig.
+                          description: kubeconfigKey is the Secret's key that holds
+                            the kubeconfig. Defaults to kubeconfig.
+                          nullable: true
                           type: string
                         secretRef:
-                          description: SecretRef names the Secret, in the cluster
+                          description: secretRef names the Secret, in the cluster
                             that Crossplane runs in.
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                           properties:
                             name:
-                              description: Name of the resource.
-                              maxLength: 253
+                              anyOf:
+                              - maxLength: 253
+                              - pattern: \$\{\{
+                              description: name of the resource.
                               minLength: 1
                               type: string
                             namespace:
-                              description: Namespace of the resource. Defaults to
+                              anyOf:
+                              - maxLength: 63
+                              - pattern: \$\{\{
+                              description: namespace of the resource. Defaults to
                                 the namespace of what refers to it.
-                              maxLength: 63
+                              nullable: true
                               type: string
                           required:
                           - name
-                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
                       required:
                       - secretRef
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     kymaEnvironmentBindingRef:
-                      description: |-
-                        KymaEnvironmentBindingRef names a provider-btp KymaEnvironmentBinding,
-                        whose rotating kubeconfig is used.
+                      description: kymaEnvironmentBindingRef names a provider-btp
+                        KymaEnvironmentBinding, whose rotating kubeconfig is used.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
                     providerConfigRef:
-                      description: ProviderConfigRef names a provider-kubernetes ProviderConfig.
+                      description: providerConfigRef names a provider-kubernetes ProviderConfig.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         kind:
-                          description: |-
-                            Kind matters only to a namespaced composite resource: ProviderConfig, or
-                            the default ClusterProviderConfig.
+                          description: 'kind matters only to a namespaced composite
+                            resource: ProviderConfig, or the default ClusterProviderConfig.'
+                          nullable: true
                           type: string
                         name:
-                          description: Name of the ProviderConfig.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the ProviderConfig.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
-                  type: object
-                  x-kubernetes-validations:
-                  - message: set at most one of providerConfigRef, kymaConnectionRef,
-                      kymaEnvironmentBindingRef and kymaClusterRef
-                    rule: '[has(self.providerConfigRef), has(self.kymaConnectionRef),
-                      has(self.kymaEnvironmentBindingRef), has(self.kymaClusterRef)].filter(x,
-                      x).size() <= 1'
+                      x-kubernetes-preserve-unknown-fields: true
+                  x-kubernetes-preserve-unknown-fields: true
                 clusterIdConfigMapRef:
-                  description: |-
-                    ClusterIDConfigMapRef names the ConfigMap that holds CLUSTER_ID. Defaults
-                    to sap-btp-operator-config in kyma-system.
+                  description: clusterIdConfigMapRef names the ConfigMap that holds
+                    CLUSTER_ID. Defaults to sap-btp-operator-config in kyma-system.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     name:
-                      description: Name of the resource.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the resource.
                       minLength: 1
                       type: string
                     namespace:
-                      description: Namespace of the resource. Defaults to the namespace
+                      anyOf:
+                      - maxLength: 63
+                      - pattern: \$\{\{
+                      description: namespace of the resource. Defaults to the namespace
                         of what refers to it.
-                      maxLength: 63
+                      nullable: true
                       type: string
                   required:
                   - name
-                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 credentialsSecretNamespace:
-                  description: |-
-                    CredentialsSecretNamespace is where the admin credentials are kept for
-                    provider-hana. Defaults to crossplane-system, or to the namespace of a
-                    namespaced composite resource.
-                  maxLength: 63
+                  anyOf:
+                  - maxLength: 63
+                  - pattern: \$\{\{
+                  description: credentialsSecretNamespace is where the admin credentials
+                    are kept for provider-hana. Defaults to crossplane-system, or
+                    to the namespace of a namespaced composite resource.
+                  nullable: true
                   type: string
                 deletionPolicy:
-                  description: |-
-                    DeletionPolicy Orphan leaves the mapping in HANA Cloud when the entry or
-                    the composite resource goes. Defaults to Delete.
+                  anyOf:
+                  - enum:
+                    - Delete
+                    - Orphan
+                  - pattern: \$\{\{
+                  description: deletionPolicy Orphan leaves the mapping in HANA Cloud
+                    when the entry or the composite resource goes. Defaults to Delete.
+                  nullable: true
                   type: string
                 dependsOn:
-                  description: |-
-                    DependsOn lists entries, such as mappings.db, that are ready before this
-                    one is created and are deleted after it. No expressions.
+                  description: dependsOn lists entries, such as mappings.db, that
+                    are ready before this one is created and are deleted after it.
+                    No expressions.
                   items:
+                    not:
+                      pattern: \$\{\{
                     type: string
+                  nullable: true
                   type: array
                 instance:
-                  description: Instance is the key of the database's instance. No
+                  description: instance is the key of the database's instance. No
                     expressions.
+                  not:
+                    pattern: \$\{\{
+                  nullable: true
                   type: string
                 isDefault:
-                  description: IsDefault makes this the target's default database.
+                  description: isDefault makes this the target's default database.
                     It cannot change.
-                  type: boolean
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  x-kubernetes-preserve-unknown-fields: true
                 namespace:
-                  description: |-
-                    Namespace in that cluster. Defaults to the namespace of the claim or of
-                    the composite resource.
+                  description: namespace in that cluster. Defaults to the namespace
+                    of the claim or of the composite resource.
+                  nullable: true
                   type: string
                 pollInterval:
-                  description: |-
-                    PollInterval is the longest that a change in a remote cluster goes
-                    unnoticed, as a Go duration. Defaults to 1m.
+                  description: pollInterval is the longest that a change in a remote
+                    cluster goes unnoticed, as a Go duration. Defaults to 1m.
+                  nullable: true
                   type: string
                 providerConfigRef:
-                  description: ProviderConfigRef is passed on to provider-hana's InstanceMapping.
+                  description: providerConfigRef is passed on to provider-hana's InstanceMapping.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     name:
-                      description: Name of the resource.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the resource.
                       minLength: 1
                       type: string
                   required:
                   - name
-                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 resourceName:
-                  description: |-
-                    ResourceName is the composition resource name. Set it to that of a
-                    hand-written InstanceMapping to take it over in place. No expressions.
+                  description: resourceName is the composition resource name. Set
+                    it to that of a hand-written InstanceMapping to take it over in
+                    place. No expressions.
+                  not:
+                    pattern: \$\{\{
+                  nullable: true
                   type: string
                 serviceInstanceID:
-                  description: ServiceInstanceID is the database's ID.
+                  description: serviceInstanceID is the database's ID.
+                  nullable: true
                   type: string
                 serviceInstanceRef:
-                  description: ServiceInstanceRef names the database's ServiceInstance
+                  description: serviceInstanceRef names the database's ServiceInstance
                     in the cluster.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     name:
-                      description: Name of the resource.
-                      maxLength: 253
+                      anyOf:
+                      - maxLength: 253
+                      - pattern: \$\{\{
+                      description: name of the resource.
                       minLength: 1
                       type: string
                     namespace:
-                      description: Namespace of the resource. Defaults to the namespace
+                      anyOf:
+                      - maxLength: 63
+                      - pattern: \$\{\{
+                      description: namespace of the resource. Defaults to the namespace
                         of what refers to it.
-                      maxLength: 63
+                      nullable: true
                       type: string
                   required:
                   - name
-                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
                 subaccount:
-                  description: Subaccount gives a subaccount API access instead of
+                  allOf:
+                  - anyOf:
+                    - properties:
+                        id:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                    - properties:
+                        ref:
+                          maxProperties: 0
+                          pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                  - anyOf:
+                    - required:
+                      - id
+                    - required:
+                      - ref
+                  description: subaccount gives a subaccount API access instead of
                     mapping a namespace.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
                     id:
-                      description: ID is the subaccount's GUID.
+                      description: id is the subaccount's GUID.
+                      nullable: true
                       type: string
                     ref:
-                      description: Ref names a provider-btp Subaccount.
+                      description: ref names a provider-btp Subaccount.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                       properties:
                         name:
-                          description: Name of the resource.
-                          maxLength: 253
+                          anyOf:
+                          - maxLength: 253
+                          - pattern: \$\{\{
+                          description: name of the resource.
                           minLength: 1
                           type: string
                       required:
                       - name
-                      type: object
-                  type: object
-                  x-kubernetes-validations:
-                  - message: set exactly one of id and ref
-                    rule: has(self.id) != has(self.ref)
+                      x-kubernetes-preserve-unknown-fields: true
+                  x-kubernetes-preserve-unknown-fields: true
                 targetNamespace:
-                  description: |-
-                    TargetNamespace is the namespace that may use the database. Defaults to
-                    the database's namespace.
-                  maxLength: 63
+                  anyOf:
+                  - maxLength: 63
+                  - pattern: \$\{\{
+                  description: targetNamespace is the namespace that may use the database.
+                    Defaults to the database's namespace.
+                  nullable: true
                   type: string
                 when:
-                  description: |-
-                    When is false, the entry counts as left out of the input, and what it
-                    created is retired. Defaults to true.
+                  description: when is false, the entry counts as left out of the
+                    input, and what it created is retired. Defaults to true.
+                  nullable: true
+                  pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
               type: object
-            description: Mappings are HANA Cloud instance mappings, by key.
+            description: mappings are HANA Cloud instance mappings, by key.
+            nullable: true
             type: object
           metadata:
             type: object
           namespace:
-            description: |-
-              Namespace in that cluster. Defaults to the namespace of the claim or of
-              the composite resource.
+            description: namespace in that cluster. Defaults to the namespace of the
+              claim or of the composite resource.
+            nullable: true
             type: string
           pollInterval:
-            description: |-
-              PollInterval is the longest that a change in a remote cluster goes
-              unnoticed, as a Go duration. Defaults to 1m.
+            description: pollInterval is the longest that a change in a remote cluster
+              goes unnoticed, as a Go duration. Defaults to 1m.
+            nullable: true
             type: string
           status:
-            description: |-
-              Status is merged into the composite resource's status. A field keeps its
-              last value while its expression waits.
+            description: status is merged into the composite resource's status. A
+              field keeps its last value while its expression waits.
+            nullable: true
+            type: object
             x-kubernetes-preserve-unknown-fields: true
           wrap:
-            description: |-
-              Wrap takes over the plain ServiceInstance and ServiceBinding manifests
-              that earlier steps desired, as if they were entries. No expressions.
+            description: wrap takes over the plain ServiceInstance and ServiceBinding
+              manifests that earlier steps desired, as if they were entries. No expressions.
+            nullable: true
             type: boolean
         type: object
     served: true

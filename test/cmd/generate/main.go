@@ -1,9 +1,11 @@
 // Command generate turns the CRDs that controller-gen makes of apis/ into the
 // Configuration's XRDs and Compositions, the kcp chart's schemas and the field
-// reference.
+// reference. From the CRD that it makes of input/ come the input's published CRD
+// and its JSON Schema.
 package main
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -13,21 +15,32 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-const header = "# Generated from apis/ by make generate.\n"
+const (
+	header      = "# Generated from apis/ by make generate.\n"
+	inputOrigin = "Generated from input/ by make generate."
+)
 
 func main() {
-	crds := flag.String("crds", "", "folder of the CRDs")
+	crds := flag.String("crds", "", "folder of the CRDs of apis/")
+	input := flag.String("input", "", "folder of the CRD of input/")
 	root := flag.String("root", ".", "root of the repository")
 	flag.Parse()
-	if err := generate(*crds, *root); err != nil {
+	if err := generate(*crds, *input, *root); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func generate(folder, root string) error {
+func generate(folder, inputFolder, root string) error {
 	crds, err := read(folder)
 	if err != nil {
+		return err
+	}
+	inputs, err := read(inputFolder)
+	if err != nil {
+		return err
+	}
+	if err := writeInput(inputs[0], root); err != nil {
 		return err
 	}
 	var xrds []manifest[definitionSpec]
@@ -52,6 +65,21 @@ func generate(folder, root string) error {
 		}
 	}
 	return write(filepath.Join(root, "docs", "kinds.md"), reference(crds))
+}
+
+func writeInput(crd extv1.CustomResourceDefinition, root string) error {
+	text, err := yaml.Marshal(inputCRD(crd))
+	if err != nil {
+		return fmt.Errorf("cannot encode the input's CRD: %w", err)
+	}
+	name := crd.Spec.Group + "_" + crd.Spec.Names.Plural + ".yaml"
+	if err := write(filepath.Join(root, "package", "input", name), append([]byte("# "+inputOrigin+"\n"), text...)); err != nil {
+		return err
+	}
+	if text, err = json.MarshalIndent(editorSchema(crd), "", "  "); err != nil {
+		return fmt.Errorf("cannot encode the input's JSON Schema: %w", err)
+	}
+	return write(filepath.Join(root, "schema", "services.json"), append(text, '\n'))
 }
 
 func read(folder string) ([]extv1.CustomResourceDefinition, error) {

@@ -41,14 +41,20 @@ func TestTheXRDsMakeValidCRDs(t *testing.T) {
 			Versions: []extv1.CustomResourceDefinitionVersion{{Name: v.Name, Served: true, Storage: true, Schema: v.Schema, AdditionalPrinterColumns: v.Columns}},
 		}}
 		crd.Name = xrd.Metadata.Name
-		extv1.SetDefaults_CustomResourceDefinition(crd)
-		var internal apiextensions.CustomResourceDefinition
-		if err := extv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd, &internal, nil); err != nil {
-			t.Fatal(err)
-		}
-		for _, err := range validation.ValidateCustomResourceDefinition(t.Context(), &internal) {
-			t.Errorf("%s: %v", crd.Name, err)
-		}
+		wantValid(t, crd)
+	}
+}
+
+// wantValid checks a CRD as the API server does.
+func wantValid(t *testing.T, crd *extv1.CustomResourceDefinition) {
+	t.Helper()
+	extv1.SetDefaults_CustomResourceDefinition(crd)
+	var internal apiextensions.CustomResourceDefinition
+	if err := extv1.Convert_v1_CustomResourceDefinition_To_apiextensions_CustomResourceDefinition(crd, &internal, nil); err != nil {
+		t.Fatal(err)
+	}
+	for _, err := range validation.ValidateCustomResourceDefinition(t.Context(), &internal) {
+		t.Errorf("%s: %v", crd.Name, err)
 	}
 }
 
