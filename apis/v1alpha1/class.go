@@ -68,6 +68,7 @@ type ServicesProvisioner struct {
 	// CRD. Omitted, the class takes none.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	ParameterSchema v1beta1.JSON `json:"parameterSchema,omitempty"`
 
 	// Publish picks the credentials that a claim gets.
@@ -80,6 +81,7 @@ type ServicesDocument struct {
 	// runs in.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Cluster v1beta1.JSON `json:"cluster,omitempty"`
 
 	// Namespace in that cluster. Defaults to the claim's.
@@ -98,22 +100,26 @@ type ServicesDocument struct {
 	// Instances are BTP service instances, by key.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Instances v1beta1.JSON `json:"instances,omitempty"`
 
 	// Bindings are BTP service bindings, by key.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Bindings v1beta1.JSON `json:"bindings,omitempty"`
 
 	// Mappings are HANA Cloud instance mappings, by key.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Mappings v1beta1.JSON `json:"mappings,omitempty"`
 
 	// Deliveries take credentials elsewhere, by key. Keys that start with claim
 	// are reserved.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Deliveries v1beta1.JSON `json:"deliveries,omitempty"`
 }
 
@@ -202,6 +208,7 @@ type ClaimParameters struct {
 	// OpenAPIV3Schema defaults and validates them.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	OpenAPIV3Schema v1beta1.JSON `json:"openAPIV3Schema,omitempty"`
 }
 

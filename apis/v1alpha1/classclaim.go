@@ -36,6 +36,7 @@ type ClassClaimSpec struct {
 	// Parameters must fit the schema in the class's status.claimParameters.
 	// +kubebuilder:validation:Schemaless
 	// +kubebuilder:pruning:PreserveUnknownFields
+	// +kubebuilder:validation:Type=object
 	Parameters v1beta1.JSON `json:"parameters,omitempty"`
 
 	// Rotate renews the credentials once whenever it gets a new value, such as a

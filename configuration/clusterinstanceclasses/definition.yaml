@@ -191,7 +191,6 @@ spec:
                         description: 'deletionProtection is the default for the instances:
                           true, false or an expression. A claim with a protected instance
                           cannot be deleted.'
-                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       deliveries:
                         description: deliveries take credentials elsewhere, by key.

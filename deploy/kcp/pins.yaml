@@ -1,6 +1,6 @@
 # Generated from apis/ by make generate.
 catalog:
-  kyma.fn.crossplane.io/clusterinstanceclasses: ha1ea75b0bd.clusterinstanceclasses.kyma.fn.crossplane.io
+  kyma.fn.crossplane.io/clusterinstanceclasses: h60243c0f3b.clusterinstanceclasses.kyma.fn.crossplane.io
 tenant:
   kyma.fn.crossplane.io/classclaims: h860a381750.classclaims.kyma.fn.crossplane.io
   kyma.fn.crossplane.io/kymainstancemappings: h51ac0445b6.kymainstancemappings.kyma.fn.crossplane.io

@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: ha1ea75b0bd.clusterinstanceclasses.kyma.fn.crossplane.io
+  name: h60243c0f3b.clusterinstanceclasses.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -195,7 +195,6 @@ spec:
                       description: 'deletionProtection is the default for the instances:
                         true, false or an expression. A claim with a protected instance
                         cannot be deleted.'
-                      type: object
                       x-kubernetes-preserve-unknown-fields: true
                     deliveries:
                       description: deliveries take credentials elsewhere, by key.

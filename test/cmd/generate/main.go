@@ -64,7 +64,7 @@ func generate(folder, inputFolder, root string) error {
 			return err
 		}
 	}
-	return write(filepath.Join(root, "docs", "kinds.md"), reference(crds))
+	return write(filepath.Join(root, "docs", "kinds.md"), reference(crds, inputs[0].Spec.Versions[0].Schema.OpenAPIV3Schema))
 }
 
 func writeInput(crd extv1.CustomResourceDefinition, root string) error {

@@ -24,6 +24,8 @@ type page struct {
 	text bytes.Buffer
 	kind string
 	seen []listed
+	// input is the schema of the Services input.
+	input *extv1.JSONSchemaProps
 }
 
 type listed struct {
@@ -31,8 +33,8 @@ type listed struct {
 	fields     map[string]extv1.JSONSchemaProps
 }
 
-func reference(crds []extv1.CustomResourceDefinition) []byte {
-	var p page
+func reference(crds []extv1.CustomResourceDefinition, input *extv1.JSONSchemaProps) []byte {
+	p := page{input: input}
 	p.text.WriteString(introduction)
 	// The kinds that users meet first hold the shared objects.
 	order := []string{"KymaServiceInstance", "KymaServiceBinding", "KymaInstanceMapping", "KymaCluster", "ClassClaim"}
@@ -50,7 +52,7 @@ func reference(crds []extv1.CustomResourceDefinition) []byte {
 func (p *page) fields(s *extv1.JSONSchemaProps, prefix string) {
 	for _, name := range slices.Sorted(maps.Keys(s.Properties)) {
 		field, path := s.Properties[name], prefix+name
-		kind, inner, innerPath := field.Type, &field, path
+		kind, inner, innerPath := p.typeOf(name, field), &field, path
 		if e := element(&field); e != nil {
 			kind, inner, innerPath = "map of "+e.Type, e, path+".<key>"
 			if field.Items != nil {
@@ -79,4 +81,13 @@ func (p *page) fields(s *extv1.JSONSchemaProps, prefix string) {
 			p.fields(inner, innerPath+".")
 		}
 	}
+}
+
+// typeOf names a field's type. One that a class shares with the input has none in
+// the XRD, as it may also be an expression.
+func (p *page) typeOf(name string, field extv1.JSONSchemaProps) string {
+	if shared := p.input.Properties[name].Type; field.Type == "" && shared != "" {
+		return shared + " or expression"
+	}
+	return cmp.Or(field.Type, "any")
 }

@@ -110,9 +110,6 @@ func polishFields(s *extv1.JSONSchemaProps, path string) error {
 		if first, rest, _ := strings.Cut(field.Description, " "); strings.EqualFold(first, name) {
 			field.Description = name + " " + rest
 		}
-		if field.Type == "" {
-			field.Type = "object" // The user's own JSON.
-		}
 		if err := polishFields(&field, path+"."+name); err != nil {
 			return err
 		}
