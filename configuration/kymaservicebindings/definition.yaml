@@ -67,6 +67,12 @@ spec:
                     configMap:
                       description: configMap receives the keys.
                       properties:
+                        annotations:
+                          additionalProperties:
+                            type: string
+                          description: annotations to set on the copy. Those that
+                            steer Crossplane, Kubernetes or this function are refused.
+                          type: object
                         cluster:
                           description: cluster receives the copy. Omitted, it is the
                             cluster that Crossplane runs in.
@@ -225,6 +231,12 @@ spec:
                     secret:
                       description: secret receives the keys.
                       properties:
+                        annotations:
+                          additionalProperties:
+                            type: string
+                          description: annotations to set on the copy. Those that
+                            steer Crossplane, Kubernetes or this function are refused.
+                          type: object
                         cluster:
                           description: cluster receives the copy. Omitted, it is the
                             cluster that Crossplane runs in.

@@ -75,6 +75,10 @@ type Target struct {
 	// Labels to set on the copy.
 	Labels map[string]string `json:"labels,omitempty"`
 
+	// Annotations to set on the copy. Those that steer Crossplane, Kubernetes or
+	// this function are refused.
+	Annotations map[string]string `json:"annotations,omitempty"`
+
 	// Cluster receives the copy. Omitted, it is the cluster that Crossplane
 	// runs in.
 	Cluster *Cluster `json:"cluster,omitempty"`

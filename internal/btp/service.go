@@ -9,7 +9,6 @@ import (
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/types/known/structpb"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
@@ -198,9 +197,8 @@ func validateResource(res v1beta1.Resource, path *field.Path, faults *fault.List
 	faults.Labels(path.Child("labels"), res.Labels)
 	for _, key := range slices.Sorted(maps.Keys(res.Annotations)) {
 		at := fault.Key(path.Child("annotations"), key)
-		switch errs := validation.IsQualifiedName(strings.ToLower(key)); {
-		case len(errs) > 0:
-			faults.Add(at, "is not a valid annotation: %s", errs[0])
+		switch {
+		case !faults.AnnotationKey(at, key):
 		case key == AnnotationForceRotate:
 			faults.Add(at, "the operator removes this annotation after use, so declaring it would rotate for ever: set it once with kubectl annotate")
 		case strings.HasPrefix(key, stored.Prefix), strings.HasPrefix(key, stored.OwnerMarkPrefix):

@@ -46,7 +46,7 @@ func (d *delivery) copy() *reason.Problem {
 	default:
 		return nil
 	}
-	m.Metadata = kube.Meta{Name: target.Name, Namespace: d.namespace(target), Labels: target.Labels}
+	m.Metadata = kube.Meta{Name: target.Name, Namespace: d.namespace(target), Labels: target.Labels, Annotations: target.Annotations}
 	if target.ClusterSelector != nil {
 		return d.spread(target.ClusterSelector, m, path)
 	}

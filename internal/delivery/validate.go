@@ -66,6 +66,7 @@ func spreads(in v1beta1.Delivery) bool {
 func validateTarget(t v1beta1.Target, xr inventory.XR, path *field.Path, faults *fault.List) {
 	faults.Name(path.Child("name"), t.Name)
 	faults.Labels(path.Child("labels"), t.Labels)
+	validateAnnotations(t.Annotations, path.Child("annotations"), faults)
 	faults.AtMostOne(path, fault.Choice{"cluster": t.Cluster != nil, "clusterSelector": t.ClusterSelector != nil})
 	cluster.Validate(t.Cluster, xr, path.Child("cluster"), faults)
 	if _, err := metav1.LabelSelectorAsSelector(t.ClusterSelector); err != nil {

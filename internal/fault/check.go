@@ -62,6 +62,15 @@ func (l *List) Labels(path *field.Path, labels map[string]string) {
 	}
 }
 
+// AnnotationKey checks the key of an annotation, and reports whether it is valid.
+func (l *List) AnnotationKey(path *field.Path, key string) bool {
+	errs := validation.IsQualifiedName(strings.ToLower(key))
+	if len(errs) > 0 {
+		l.Add(path, "is not a valid annotation: %s", errs[0])
+	}
+	return len(errs) == 0
+}
+
 // Enum checks that a value, if it is set, is one of those allowed.
 func (l *List) Enum(path *field.Path, value string, allowed ...string) {
 	if value != "" && !slices.Contains(allowed, value) {

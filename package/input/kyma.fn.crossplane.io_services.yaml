@@ -554,6 +554,15 @@ spec:
                   nullable: true
                   pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
+                    annotations:
+                      additionalProperties:
+                        nullable: true
+                        type: string
+                      description: annotations to set on the copy. Those that steer
+                        Crossplane, Kubernetes or this function are refused.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      x-kubernetes-preserve-unknown-fields: true
                     cluster:
                       allOf:
                       - anyOf:
@@ -872,6 +881,15 @@ spec:
                   nullable: true
                   pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   properties:
+                    annotations:
+                      additionalProperties:
+                        nullable: true
+                        type: string
+                      description: annotations to set on the copy. Those that steer
+                        Crossplane, Kubernetes or this function are refused.
+                      nullable: true
+                      pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
+                      x-kubernetes-preserve-unknown-fields: true
                     cluster:
                       allOf:
                       - anyOf:

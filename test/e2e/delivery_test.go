@@ -199,6 +199,28 @@ rules: [{apiGroups: [apps], resources: [deployments], verbs: ["*"]}]`)
 	}
 }
 
+// To remove an annotation takes server-side apply, which the simulation only plays.
+func TestDeliverAnnotations(t *testing.T) {
+	s := kit.New(t)
+	s.AllowPlaintext()
+	s.Connect("$NS").Grant(controlplane.RoleDeliver, "$NS")
+	s.ControlPlane.Apply("{apiVersion: v1, kind: Secret, metadata: {name: source}, stringData: {host: example.org}}")
+	const source = "secretRef: {name: source, namespace: $NS}"
+	example := s.Services("$NS", `
+deliveries:
+  here: {`+source+`, secret: {name: copy, namespace: $NS, annotations: {reload: "true"}}}
+  there: {`+source+`, allowPlaintext: true, secret: {name: copy, namespace: $NS, annotations: {reload: "true"}, cluster: {providerConfigRef: {name: $NS}}}}`)
+	xr := example.Create("$NS", "{}")
+	const ours, theirs = "metadata.annotations.reload", "metadata.annotations.seen"
+	here, there := s.ControlPlane.Secret("copy"), s.Kyma.Secret("copy")
+	s.Eventually(xr.Ready(), here.FieldIs(ours, "true"), there.FieldIs(ours, "true"))
+
+	here.Patch("metadata: {annotations: {seen: once}}")
+	there.Patch("metadata: {annotations: {seen: once}}")
+	example.Edit("deliveries: {here: {secret: {annotations: null}}, there: {secret: {annotations: null}}}")
+	s.Eventually(xr.Ready(), here.FieldIs(ours, ""), there.FieldIs(ours, ""), here.FieldIs(theirs, "once"), there.FieldIs(theirs, "once"))
+}
+
 // applyDeliveryExample runs an example's Composition for a ClusterStack. Its HANA
 // schema, which would need a mapped database, becomes a PostgreSQL instance.
 func applyDeliveryExample(s *kit.Scenario, name, kind string, replacements ...string) *kit.Resource {

@@ -148,7 +148,8 @@ var harmlessFields = strings.Fields(`
 	forProvider.credentialsRotationPolicy.enabled forProvider.credentialsRotationPolicy.rotationFrequency forProvider.credentialsRotationPolicy.rotatedBindingTTL
 	forProvider.adminSecretKeys forProvider.isDefault KymaInstanceMapping/providerConfigRef
 	deliveries.*.keys deliveries.*.allowPlaintext deliveries.*.secret.serviceBinding
-	deliveries.*.secret.name deliveries.*.secret.labels deliveries.*.configMap.name deliveries.*.configMap.labels`)
+	deliveries.*.secret.name deliveries.*.secret.labels deliveries.*.secret.annotations
+	deliveries.*.configMap.name deliveries.*.configMap.labels deliveries.*.configMap.annotations`)
 
 // references are checked as a whole, so their fields are pinned here.
 var references = map[reflect.Type][]string{

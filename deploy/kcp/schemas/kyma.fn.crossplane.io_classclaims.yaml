@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: h860a381750.classclaims.kyma.fn.crossplane.io
+  name: h4d6ba8790c.classclaims.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -69,6 +69,12 @@ spec:
                   configMap:
                     description: configMap receives the keys.
                     properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: annotations to set on the copy. Those that steer
+                          Crossplane, Kubernetes or this function are refused.
+                        type: object
                       cluster:
                         description: cluster receives the copy. Omitted, it is the
                           cluster that Crossplane runs in.
@@ -226,6 +232,12 @@ spec:
                   secret:
                     description: secret receives the keys.
                     properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: annotations to set on the copy. Those that steer
+                          Crossplane, Kubernetes or this function are refused.
+                        type: object
                       cluster:
                         description: cluster receives the copy. Omitted, it is the
                           cluster that Crossplane runs in.

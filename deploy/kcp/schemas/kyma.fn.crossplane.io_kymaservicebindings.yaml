@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: h728bc61b3b.kymaservicebindings.kyma.fn.crossplane.io
+  name: h4ca7ecbda3.kymaservicebindings.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -62,6 +62,12 @@ spec:
                   configMap:
                     description: configMap receives the keys.
                     properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: annotations to set on the copy. Those that steer
+                          Crossplane, Kubernetes or this function are refused.
+                        type: object
                       cluster:
                         description: cluster receives the copy. Omitted, it is the
                           cluster that Crossplane runs in.
@@ -219,6 +225,12 @@ spec:
                   secret:
                     description: secret receives the keys.
                     properties:
+                      annotations:
+                        additionalProperties:
+                          type: string
+                        description: annotations to set on the copy. Those that steer
+                          Crossplane, Kubernetes or this function are refused.
+                        type: object
                       cluster:
                         description: cluster receives the copy. Omitted, it is the
                           cluster that Crossplane runs in.
