@@ -369,6 +369,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: binding-of-mapping-db-ysqpdomm65
     crossplane.io/poll-interval: 40s
+    kyma.fn.crossplane.io/admin-source: crkwvpphoxhx5i2xnlw3xc2s
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
@@ -620,6 +621,7 @@ kind: Secret
 metadata:
   annotations:
     crossplane.io/composition-resource-name: credentials-of-mapping-db-ysqpdomm65
+    kyma.fn.crossplane.io/admin-source: crkwvpphoxhx5i2xnlw3xc2s
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:

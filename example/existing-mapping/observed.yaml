@@ -5,6 +5,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: binding-of-mapping-central-arcqppi7ou
     crossplane.io/poll-interval: 40s
+    kyma.fn.crossplane.io/admin-source: ho574gnisbypncgmmlsw3r4r
     kyma.fn.crossplane.io/entry: mapping-central
   generation: 2
   labels:
@@ -129,6 +130,7 @@ kind: Secret
 metadata:
   annotations:
     crossplane.io/composition-resource-name: credentials-of-mapping-central-arcqppi7ou
+    kyma.fn.crossplane.io/admin-source: ho574gnisbypncgmmlsw3r4r
     kyma.fn.crossplane.io/entry: mapping-central
   generation: 1
   labels:

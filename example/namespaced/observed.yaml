@@ -246,6 +246,7 @@ metadata:
   annotations:
     crossplane.io/composition-resource-name: binding-of-mapping-db-dwvoaowzr3
     crossplane.io/poll-interval: 40s
+    kyma.fn.crossplane.io/admin-source: xivzji4gxfeniqmrf6hwaiza
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:
@@ -378,6 +379,7 @@ kind: Secret
 metadata:
   annotations:
     crossplane.io/composition-resource-name: credentials-of-mapping-db-dwvoaowzr3
+    kyma.fn.crossplane.io/admin-source: xivzji4gxfeniqmrf6hwaiza
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:

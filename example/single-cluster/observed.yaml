@@ -145,6 +145,7 @@ kind: Secret
 metadata:
   annotations:
     crossplane.io/composition-resource-name: credentials-of-mapping-db-xpyua6gdi6
+    kyma.fn.crossplane.io/admin-source: 2ngmijp4npc2jqqg54zotbyu
     kyma.fn.crossplane.io/entry: mapping-db
   generation: 1
   labels:

@@ -77,10 +77,11 @@ type Credentials struct {
 
 // ReadCredentials reads a binding's Secret, through an Object of that name if it
 // is remote. It needs the binding to be provisioned, not ready: a rotation must
-// arrive even while an update fails.
-func ReadCredentials(e *plan.Entry, name string, binding Service, secret cluster.SecretQuery) (Credentials, *reason.Problem) {
+// arrive even while an update fails. Amend is as in a cluster.Query.
+func ReadCredentials(e *plan.Entry, name string, binding Service, secret cluster.SecretQuery, amend func(*kube.Manifest)) (Credentials, *reason.Problem) {
 	c := *binding.Cluster
 	q := bindingQuery(e, c, name, binding, secret)
+	q.Amend = amend
 	r := c.Read(e, q)
 	creds := Credentials{Holders: binding.Holders}
 	if r.Live != nil && creds.Holders == nil {

@@ -27,6 +27,8 @@ type Query struct {
 	// IfAbsent is the Problem of a target that does not exist.
 	IfAbsent *reason.Problem
 	Secret   *SecretQuery
+	// Amend, if set, may change the Object's metadata just before it is declared.
+	Amend func(*kube.Manifest)
 }
 
 // A SecretQuery reads a Secret in the target's namespace.
@@ -81,7 +83,11 @@ func (c Cluster) Read(e *plan.Entry, q Query) Reading {
 		c.poll = c.poll * 2 / 3
 		c.poll -= c.poll % (100 * time.Millisecond)
 	}
-	e.Declare(q.Name, spec.Manifest(e.XR.Namespaced(), c.poll))
+	m := spec.Manifest(e.XR.Namespaced(), c.poll)
+	if q.Amend != nil {
+		q.Amend(&m)
+	}
+	e.Declare(q.Name, m)
 
 	if o := objectNamed(e, q.Name); o.AimsAt(c.config, q.Target) {
 		return q.answer(e, o)

@@ -148,7 +148,7 @@ func (d *delivery) source() (btp.Credentials, *reason.Problem) {
 	d.at, d.origin = *binding.Cluster, kube.SecretRef(binding.Target.Namespace, binding.SecretName())
 	binding.Cluster = new(d.at.PolledEvery(d.in.PollInterval))
 	query := cluster.SecretQuery{Keys: d.in.SourceKeys, MirrorNamespace: d.in.CredentialsSecretNamespace}
-	source, problem := btp.ReadCredentials(d.e, stored.BindingReader.Of(d.e.ID), binding, query)
+	source, problem := btp.ReadCredentials(d.e, stored.BindingReader.Of(d.e.ID), binding, query, nil)
 	if problem == nil && len(d.in.SourceKeys) > 0 {
 		// A local Secret is read whole, and must deliver no more than a remote one.
 		listed := map[string]string{}

@@ -92,6 +92,7 @@ type run struct {
 	defaultGaps expr.Gaps
 	connections map[connectionKey]connection
 	occupants   map[string]occupant
+	adminStores hana.Stores
 	// instances finds an instance entry by its target.
 	instances map[string]*document.Entry
 	// covers finds the mapping entries by what they map.

@@ -24,6 +24,7 @@ func (v *evaluation) mapping() State {
 		AdminBinding: v.sibling(document.Bindings, in.AdminBinding, "adminBinding"),
 		Waiting:      v.waiting(),
 		Uses:         v.uses(),
+		Stores:       &v.adminStores,
 		Refused:      v.options.Hold != nil,
 		Known:        v.mappingFacts(in),
 		Occupy:       func(ids hana.IDs) *reason.Problem { return v.occupyMapping(ids.Digest()) },

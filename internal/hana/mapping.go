@@ -36,6 +36,8 @@ type Request struct {
 	Occupy func(IDs) *reason.Problem
 	// Uses are further resources that must outlive the mapping.
 	Uses []usage.End
+	// Stores is the same for all the mappings of a step.
+	Stores *Stores
 }
 
 // A Mapping is the state of a mapping entry.

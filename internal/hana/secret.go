@@ -2,6 +2,7 @@ package hana
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/functionkyma/function-kyma/internal/btp"
@@ -17,7 +18,7 @@ import (
 
 // An adminSource is a Secret of the control plane, or else a binding.
 //
-// Each source has a composed Secret of its own. A mapping that is being replaced
+// Each source has an admin store of its own. A mapping that is being replaced
 // so keeps the credentials that can delete it, and never gets ones that were
 // granted for other IDs.
 type adminSource struct {
@@ -33,6 +34,11 @@ func (s *resolver) adminSource() (adminSource, *reason.Problem) {
 		return adminSource{secret: secret, id: stored.Digest(s.secretNamespace(), secret.Key(), ref.Key)}, nil
 	}
 
+	// A key whose value is missing is empty. Alone, it would give the id of no keys at all,
+	// and make the reader of that source ask for a key that no Secret has.
+	if slices.Contains(s.in.AdminSecretKeys, "") {
+		return adminSource{}, reason.Problemf(reason.Waiting, "waits for the values of adminSecretKeys")
+	}
 	binding := s.r.AdminBinding
 	if ref := s.in.AdminBindingRef; binding == nil && ref != nil {
 		c, problem := s.r.Connect()
@@ -59,29 +65,35 @@ func (s *resolver) secret(onlyExisting bool) (*usage.End, *reason.Problem) {
 	if problem != nil {
 		return nil, problem
 	}
-	name, m := stored.AdminSecret.OfSource(s.e.ID, from.id), kube.NewManifest(kube.SecretRef(s.secretNamespace(), ""))
+	store, has := storeOf(s.e, from.id)
+	if !onlyExisting {
+		store = s.r.Stores.share(s.e.Plan, store, has)
+	}
+	name, m := store.Secret(), kube.NewManifest(kube.SecretRef(s.secretNamespace(), ""))
 	observed := s.e.ObservedAs(name, m.Ref())
 	if observed == nil && onlyExisting {
 		return nil, nil
 	}
 
-	admin, problem := s.read(from)
+	admin, problem := s.read(from, store)
 	switch {
 	case problem == nil:
 		m.Type, m.Data = "Opaque", credentials.Data{stored.KeyAdminCredentials: admin}.Encoded()
-		composed := s.e.Declare(name, m)
+		join(s.e.Plan, store, name, &m)
+		composed := asMaker(s.e, store).Declare(name, m)
 		if observed == nil {
 			// Crossplane applies in no order, and a mapping that came first would fail.
 			return nil, reason.Problemf(reason.Provisioning, "%s is being applied", composed.Ref)
 		}
 		return &composed, nil
-	case observed != nil:
+	case slices.Contains(secretsOf(s.e), observed):
+		// No other mapping moves to the last credentials, which may have been revoked.
 		return new(observed.End()), problem
 	}
 	return nil, problem
 }
 
-func (s *resolver) read(from adminSource) ([]byte, *reason.Problem) {
+func (s *resolver) read(from adminSource, store stored.AdminStore) ([]byte, *reason.Problem) {
 	if from.binding == nil {
 		s.e.Expect(plan.Expectation{Ref: from.secret, Else: reason.AdminCredentialsIncomplete, Keys: []string{s.in.AdminCredentialsSecretRef.Key}})
 		body, problem := s.e.Fetch(from.secret, reason.AdminCredentialsIncomplete, "create it, or correct adminCredentialsSecretRef")
@@ -92,7 +104,8 @@ func (s *resolver) read(from adminSource) ([]byte, *reason.Problem) {
 	}
 
 	query := cluster.SecretQuery{Keys: s.in.AdminSecretKeys, MirrorNamespace: s.in.CredentialsSecretNamespace}
-	creds, problem := btp.ReadCredentials(s.e, stored.BindingReader.OfSource(s.e.ID, from.id), *from.binding, query)
+	reader := store.Reader()
+	creds, problem := btp.ReadCredentials(asMaker(s.e, store), reader, *from.binding, query, func(m *kube.Manifest) { join(s.e.Plan, store, reader, m) })
 	s.used = append(s.used, creds.Holders...)
 	if problem != nil && (problem.Reason == reason.SecretNotFound || problem.Reason == reason.KeyNotFound) {
 		problem = &reason.Problem{Reason: reason.AdminCredentialsIncomplete, Message: problem.Message}

@@ -56,6 +56,7 @@ func Read(observed *fnv1.State) *Inventory {
 		if item.Role == lifecycle.Usage {
 			item.Use, item.User = inv.UseOf(item.Body)
 		}
+		inv.noteReader(item)
 	}
 	inv.Unobserved = inv.unobserved()
 	inv.readLedger()

@@ -66,6 +66,17 @@ func (i *Item) readMapping() {
 	i.Needs = append(i.Needs, declared.Secret().Key(), live.Secret().Key())
 }
 
+// noteReader makes the Secret of an admin store need the store's reader. Both belong to
+// the mapping that made them. Once that is gone, the reader would otherwise be dropped
+// whenever the mappings that still use the Secret are held.
+func (inv *Inventory) noteReader(secret *Item) {
+	if store, is := stored.AdminStoreOf(secret.Name, secret.Body); is {
+		if reader := inv.byName[store.Reader()]; reader != nil && reader != secret {
+			secret.Needs = append(secret.Needs, reader.Key)
+		}
+	}
+}
+
 // Peers are the other InstanceMappings that stand for one mapping in HANA Cloud.
 // Deleting any would remove it for all, so while there are several each orphans
 // it, and the last one left deletes it.

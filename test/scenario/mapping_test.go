@@ -261,18 +261,18 @@ func TestMappingComesAfterItsSecret(t *testing.T) {
 }
 
 // A mapping's Secret stays for as long as the InstanceMapping names it, also when a
-// change of key is applied only in part. Without it the mapping could not be deleted.
+// change of key and source is applied only in part. Without it the mapping could not be deleted.
 func TestMappingRenameSurvivesAPartialApply(t *testing.T) {
 	l := begin(t, inNamespace(app("shop"), "shop"))
 	l.Plane.Put(vaultSecret())
 	l.becomes(mappingWith(byID)).ready()
-	l.becomes(viaKyma + "mappings: {main: {" + byID + "}}")
+	l.becomes(viaKyma + "mappings: {main: {" + strings.Replace(byID, "name: admin", "name: admin, key: credentials", 1) + "}}")
 
 	// The simulator applies all or nothing, so the mapping's Object is put back as it was.
 	objects := l.Plane.All("Object")
 	mapping := objects[slices.IndexFunc(objects, func(o sim.Object) bool { return o.Text("spec.forProvider.manifest.kind") == "InstanceMapping" })].Copy()
 	l.Stalled[mapping.Key()] = true
-	for range 2 { // The first only makes the new key's Secret.
+	for range 2 { // The first only makes the new source's Secret.
 		if err := l.Round(); err != nil {
 			t.Fatal(err)
 		}
