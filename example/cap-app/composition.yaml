@@ -40,7 +40,6 @@ spec:
           parameters:
             database_id: ${{ instances.db.id }}
           deletionProtection: true
-          dependsOn: [mappings.db]
         xsuaa:
           serviceOfferingName: xsuaa
           servicePlanName: application

@@ -37,7 +37,7 @@ type each struct {
 
 // loop evaluates a looping entry, and its items.
 func (v *evaluation) loop() {
-	v.after = v.dependencies()
+	v.after, v.e.Loops = v.dependencies(), true
 	l := &loop{off: v.loopOff(), byKey: map[string]*document.Entry{}}
 	if l.off == lifecycle.Unknown {
 		v.await(v.after...)

@@ -36,7 +36,7 @@ func testRows(t *testing.T, rows []row, item string, groups ...map[string]rowCas
 }
 
 func TestResourceRows(t *testing.T) {
-	testRows(t, resourceRows, "db", casesThatLeaveOrChange(), casesInDoubt(), casesOfProtection(), casesInUse(), casesThatDrop())
+	testRows(t, resourceRows, "db", casesThatLeaveOrChange(), casesInDoubt(), casesOfProtection(), casesInUse(), casesThatDrop(), casesOfLoops())
 }
 
 func TestGuardRows(t *testing.T) {

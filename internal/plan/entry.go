@@ -28,6 +28,8 @@ type Entry struct {
 	Intent lifecycle.Intent
 	// After has the places of the entries that this one waits for.
 	After []*field.Path
+	// Loops is true if the entry only stands for its items, which are entries of their own.
+	Loops bool
 
 	problems []reason.Problem
 	// applying is true if something that the entry has declared is not observed so yet.

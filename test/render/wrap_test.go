@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -64,6 +66,44 @@ func TestSamplesThroughATemplate(t *testing.T) {
 				t.Errorf("specs: -want, +got:\n%s", diff)
 			}
 		})
+	}
+}
+
+// The real function-go-templating runs the two snippets of the docs, and calls its instance not ready.
+func TestTemplateOfTheDocsReadsTheInstanceID(t *testing.T) {
+	page, err := os.ReadFile("../../docs/input.md")
+	check(t, err)
+	snippets := regexp.MustCompile("(?s)```text\n({{.*?)\n```").FindAllSubmatch(page, -1)
+	const template = `
+apiVersion: services.cloud.sap.com/v1
+kind: ServiceInstance
+metadata: {name: db, annotations: {gotemplating.fn.crossplane.io/composition-resource-name: db, gotemplating.fn.crossplane.io/ready: "%s"}}
+spec: {serviceOfferingName: hana-cloud, servicePlanName: hana}
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: {name: ids, namespace: shop, annotations: {gotemplating.fn.crossplane.io/composition-resource-name: ids, gotemplating.fn.crossplane.io/ready: "True"}}
+data:
+  %s
+  annotated: "%s"`
+	job := func(ready string) Job {
+		dir := t.TempDir()
+		check(t, os.CopyFS(dir, os.DirFS("../../example/wrap")))
+		composition := load(t, dir, "composition.yaml")[0]
+		inputOf(composition, 0)["inline"] = map[string]any{"template": fmt.Sprintf(template, ready, bytes.ReplaceAll(snippets[0][1], []byte("\n"), []byte("\n  ")), snippets[1][1])}
+		inputOf(composition, 1)["status"] = map[string]any{"databaseID": "${{ instances.db.id }}"}
+		check(t, os.WriteFile(filepath.Join(dir, "composition.yaml"), manifests(t, composition), 0o600))
+		return Job{Bin: bin, Dir: dir, Kymafn: []string{"render"}}
+	}
+
+	xr, composed := run(t, job("Unspecified"))
+	id, _, _ := unstructured.NestedString(xr.Object, "status", "databaseID")
+	ids := composed[slices.IndexFunc(composed, func(o *unstructured.Unstructured) bool { return o.GetKind() == "ConfigMap" })]
+	if diff := gocmp.Diff(map[string]any{"database_id": id, "annotated": id}, ids.Object["data"]); diff != "" || id == "" {
+		t.Errorf("with the ID %q: -want, +got:\n%s", id, diff)
+	}
+	if _, err := job("False").Run(t.Context()); err == nil || !strings.Contains(err.Error(), "an earlier step calls it not ready") {
+		t.Errorf("want the XR unready, got %v", err)
 	}
 }
 

@@ -50,9 +50,9 @@ type Entry struct {
 	// Name and WaitsFor are as in messages, such as instances.db.
 	Name     string
 	WaitsFor []string
-	// Off is true if when leaves the entry out.
-	Off     bool
-	Targets []Target
+	// Off is true if when leaves the entry out, and Empty for a loop without items.
+	Off, Empty bool
+	Targets    []Target
 }
 
 // A Target is a resource that an entry manages or reads.
@@ -110,14 +110,18 @@ func (a *actor) entries() (entries []Entry) {
 	for _, r := range a.ours {
 		all = append(all, r.Plan.Entries()...)
 	}
+	hasItems := map[string]bool{}
+	for _, e := range all {
+		hasItems[e.Intent.Loop] = true
+	}
 	round := func(e *plan.Entry) int { return cmp.Or(a.firstRound[e.ID], math.MaxInt) }
 	slices.SortStableFunc(all, func(x, y *plan.Entry) int { return cmp.Compare(round(x), round(y)) })
 	for _, e := range all {
-		if e.ID != e.Intent.Whole || e.ID == stored.StatusEntry || e.ID == stored.ClassEntry && targets[e.ID] == nil {
+		if e.ID != e.Intent.Whole || hasItems[e.ID] || e.ID == stored.StatusEntry || e.ID == stored.ClassEntry && targets[e.ID] == nil {
 			continue
 		}
-		entry := Entry{Name: e.Intent.Subject, Off: e.Intent.On.Certainty != lifecycle.Unknown && !e.Intent.On.Value, Targets: targets[e.ID]}
-		if aim := e.Intent.Aim; entry.Targets == nil && !entry.Off && e.Intent.Policy.Value == lifecycle.Observes {
+		entry := Entry{Name: e.Intent.Subject, Off: e.Intent.On.Certainty != lifecycle.Unknown && !e.Intent.On.Value, Empty: e.Loops, Targets: targets[e.ID]}
+		if aim := e.Intent.Aim; entry.Targets == nil && !entry.Off && !entry.Empty && e.Intent.Policy.Value == lifecycle.Observes {
 			entry.Targets = []Target{{Ref: kube.Ref{Kind: aim.Kind, Namespace: aim.Namespace.Value, Name: aim.Name.Value}, Policy: lifecycle.Observes}}
 		}
 		for _, path := range e.After {

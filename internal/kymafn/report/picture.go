@@ -15,9 +15,12 @@ func Tree(r preview.Rendering) string {
 	for i, e := range r.Entries {
 		branch, indent := twig(i, len(r.Entries))
 		text += branch + e.Name
-		if e.Off {
+		switch {
+		case e.Off:
 			text += ", which when leaves out"
-		} else if e.WaitsFor != nil {
+		case e.Empty:
+			text += ", which has no items"
+		case e.WaitsFor != nil:
 			text += ", waits for " + strings.Join(e.WaitsFor, ", ")
 		}
 		text += "\n"
@@ -73,7 +76,7 @@ func Mermaid(r preview.Rendering) string {
 	text.WriteString("flowchart LR\n")
 	nodes := map[string]int{}
 	for i, e := range r.Entries {
-		if e.Off {
+		if e.Off || e.Empty {
 			continue
 		}
 		lines := []string{mermaidText.Replace(e.Name)}
