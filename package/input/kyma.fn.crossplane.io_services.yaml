@@ -243,11 +243,23 @@ spec:
                     100 characters. Defaults to its name in the cluster.
                   nullable: true
                   type: string
+                forEach:
+                  description: forEach is a list or a map. The entry's expressions
+                    read an element as each.value, and its key as each.key. An item
+                    whose element leaves the collection is retired.
+                  nullable: true
+                  x-kubernetes-preserve-unknown-fields: true
                 instance:
                   description: instance is the key of the instance to bind. Set this
                     or serviceInstanceName. No expressions.
                   not:
                     pattern: \$\{\{
+                  nullable: true
+                  type: string
+                key:
+                  description: key is an expression that tells the items apart. Defaults
+                    to a map's key, or to a list's element if that is no map or list
+                    itself.
                   nullable: true
                   type: string
                 labels:
@@ -259,7 +271,8 @@ spec:
                   pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 name:
-                  description: name in the cluster. Defaults to the entry's key.
+                  description: name in the cluster. Defaults to the entry's key, or
+                    in a loop to <entry's key>-<item's key>.
                   nullable: true
                   type: string
                 namespace:
@@ -808,6 +821,12 @@ spec:
                     type: string
                   nullable: true
                   type: array
+                forEach:
+                  description: forEach is a list or a map. The entry's expressions
+                    read an element as each.value, and its key as each.key. An item
+                    whose element leaves the collection is retired.
+                  nullable: true
+                  x-kubernetes-preserve-unknown-fields: true
                 into:
                   description: into passes the credentials to a resource that an earlier
                     step desired. No expressions.
@@ -852,6 +871,12 @@ spec:
                   required:
                   - resource
                   type: object
+                key:
+                  description: key is an expression that tells the items apart. Defaults
+                    to a map's key, or to a list's element if that is no map or list
+                    itself.
+                  nullable: true
+                  type: string
                 keys:
                   additionalProperties:
                     nullable: true
@@ -1390,6 +1415,18 @@ spec:
                     100 characters. Defaults to its name in the cluster.
                   nullable: true
                   type: string
+                forEach:
+                  description: forEach is a list or a map. The entry's expressions
+                    read an element as each.value, and its key as each.key. An item
+                    whose element leaves the collection is retired.
+                  nullable: true
+                  x-kubernetes-preserve-unknown-fields: true
+                key:
+                  description: key is an expression that tells the items apart. Defaults
+                    to a map's key, or to a list's element if that is no map or list
+                    itself.
+                  nullable: true
+                  type: string
                 labels:
                   additionalProperties:
                     nullable: true
@@ -1399,7 +1436,8 @@ spec:
                   pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
                 name:
-                  description: name in the cluster. Defaults to the entry's key.
+                  description: name in the cluster. Defaults to the entry's key, or
+                    in a loop to <entry's key>-<item's key>.
                   nullable: true
                   type: string
                 namespace:
@@ -1865,6 +1903,12 @@ spec:
                     type: string
                   nullable: true
                   type: array
+                forEach:
+                  description: forEach is a list or a map. The entry's expressions
+                    read an element as each.value, and its key as each.key. An item
+                    whose element leaves the collection is retired.
+                  nullable: true
+                  x-kubernetes-preserve-unknown-fields: true
                 instance:
                   description: instance is the key of the database's instance. No
                     expressions.
@@ -1878,6 +1922,12 @@ spec:
                   nullable: true
                   pattern: ^\s*\$\{\{[\s\S]*\}\}\s*$
                   x-kubernetes-preserve-unknown-fields: true
+                key:
+                  description: key is an expression that tells the items apart. Defaults
+                    to a map's key, or to a list's element if that is no map or list
+                    itself.
+                  nullable: true
+                  type: string
                 namespace:
                   description: namespace in that cluster. Defaults to the namespace
                     of the claim or of the composite resource.
