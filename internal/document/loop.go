@@ -1,6 +1,8 @@
 package document
 
 import (
+	"regexp"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/expr"
@@ -16,6 +18,9 @@ const (
 
 // SameKey is the Index of the item that has the key of the one that needs it.
 var SameKey = expr.Ref{expr.Each, "key"}
+
+// wholeEntry matches an expression that is nothing but an entry, such as instances.queue.
+var wholeEntry = regexp.MustCompile(`^\$\{\{\s*\w+(\.\w+|\[['"][^'"]+['"]\])\s*\}\}\s*$`)
 
 // A Loop is what makes an entry stand for several items.
 type Loop struct {
@@ -67,7 +72,12 @@ func (d *parser) linkLoop(e *Entry) {
 	uses := d.scope.Uses(e.Loop.ForEach, e.Path.Child(ForEach))
 	e.Loop.Watched = expr.FirstWatched(uses)
 	for _, use := range uses {
-		e.follow(d.check(use, nil))
+		need := d.check(use, nil)
+		if e.Loop.Key == nil && wholeEntry.MatchString(e.Loop.ForEach.GetStringValue()) {
+			// Each item has only its counterpart for an element. To depend on all would take a Usage for each pair.
+			need.Index = SameKey
+		}
+		e.follow(need)
 	}
 	for _, use := range d.scope.Uses(e.Loop.Key, e.Path.Child(ItemKey)) {
 		e.follow(d.check(use, e.Loop))

@@ -55,6 +55,7 @@ func (d *parser) precedence() []func(*Entry) bool {
 	}
 	containers := slices.ContainsFunc(d.Entries, (*Entry).mayBeContainer)
 	return []func(*Entry) bool{
+		// An instance that depends on a binding would bring that in, ahead of the instance which it names.
 		func(e *Entry) bool { return e.Kind == Instances && !isLate(e) && len(e.After) == 0 },
 		func(e *Entry) bool { return e.Kind == Instances && !isLate(e) },
 		func(e *Entry) bool { return e.Kind == Mappings && containers && !isLate(e) },

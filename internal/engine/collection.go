@@ -118,7 +118,7 @@ func (v *evaluation) keyed(c collection) collection {
 			which, key = fmt.Sprintf("element %q", fault.Clip(el.key, maxQuoted)), structpb.NewStringValue(el.key)
 		}
 		if !wire.Absent(written) {
-			v.gaps, v.each = expr.Gaps{}, &each{el.variable(), c.from, c.guess}
+			v.gaps, v.each = expr.Gaps{}, &each{variable: el.variable(), from: c.from, guess: c.guess}
 			key, v.each = v.eval(written, path), nil
 			if v.gaps.IsUnknown(path) {
 				return collection{}

@@ -120,7 +120,13 @@ func (v *evaluation) eval(value *structpb.Value, path *field.Path) *structpb.Val
 	if v.d.Literal {
 		return value
 	}
-	return v.scope.Eval(value, path, v.available, &v.gaps)
+	before := v.Faults
+	value = v.scope.Eval(value, path, v.available, &v.gaps)
+	if guess := deref(v.each).guess; guess != nil && len(v.Faults) > len(before) && !v.scope.Stopped() {
+		// The item may be there only by a fallback.
+		v.blocked, v.Faults = reason.Problemf(reason.InputNotFound, "%s. Without it, %s", guess, v.Faults[len(before):]), before
+	}
+	return value
 }
 
 // available provides what an expression is about to read, or refuses it. The values
@@ -156,7 +162,7 @@ const leftOutByWhen = ", which when leaves out: give this entry the same when"
 // needsEntryThatIsOff is a fault, unless a missing value may be why one of the two
 // entries is on and the other off.
 func (v *evaluation) needsEntryThatIsOff(other State, path *field.Path, message string) {
-	gap := v.gaps.Guess(v.d.Path.Child("when"))
+	gap := cmp.Or(v.gaps.Guess(v.d.Path.Child("when")), deref(v.each).guess)
 	if other.intent.On.Certainty != lifecycle.Sure {
 		gap = other.guess
 	} else {

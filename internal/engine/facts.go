@@ -81,6 +81,10 @@ func (v *evaluation) noteProtection(own v1beta1.Protection) {
 		protects = v.defaults.DeletionProtection
 		v.gaps.Inherit(path, &v.defaultGaps, v.options.Path.Child(name))
 	}
+	if guess := deref(v.each).guess; guess != nil && protects != nil && !*protects {
+		// An item that has left cannot lift its protection, so a fallback that brings it back must not either.
+		v.gaps.AddGuess(v.d.Path.Child(name), *guess)
+	}
 	certainty, _ := v.certainty(name)
 	if v.e.Intent.ProtectionInDoubt = certainty != lifecycle.Sure && (protects == nil || !*protects); protects != nil {
 		v.e.Intent.Protection = lifecycle.Fact[bool]{Value: *protects, Certainty: certainty}

@@ -33,11 +33,13 @@ type each struct {
 	// from and guess are as in a collection.
 	from  expr.Ref
 	guess *expr.Gap
+	// hidden is true if the element is not known, and may yet be there.
+	hidden bool
 }
 
 // loop evaluates a looping entry, and its items.
 func (v *evaluation) loop() {
-	v.after, v.e.Loops = v.dependencies(), true
+	v.after, v.e.Intent.Loops = v.dependencies(), true
 	l := &loop{off: v.loopOff(), byKey: map[string]*document.Entry{}}
 	if l.off == lifecycle.Unknown {
 		v.await(v.after...)
@@ -61,12 +63,17 @@ func (v *evaluation) loop() {
 			item.d.Parent = v.loops[v.d.Parent.Name].byKey[el.key]
 		}
 		v.states[item.d.Name] = item.evaluate()
+		item.e.Intent.OnlyElementGuessed = item.guessesOnlyElement()
 		l.add(item.d)
 		done = done && item.e.Intent.Done
 	}
 	for _, key := range v.ItemKeys(v.d.ID) {
 		if !v.HasEntry(stored.Item(v.d.ID, key)) {
 			item := v.item(element{key: key}, &loop{})
+			if parent := v.d.Parent; parent != nil && wire.Get(parent.Fields, "cluster") != nil {
+				// A binding must not take the input's cluster for its instance's.
+				item.d.Parent = parent
+			}
 			if v.states[item.d.Name] = item.unlisted(l); !v.states[item.d.Name].Off {
 				l.add(item.d)
 			}
@@ -76,13 +83,20 @@ func (v *evaluation) loop() {
 	if l.off == lifecycle.Sure || l.complete == lifecycle.Sure && done {
 		v.e.Finish()
 	}
-	v.noteUnsureReference()
+	if l.complete != lifecycle.Sure {
+		v.noteUnsureReference()
+	}
 }
 
 func (v *evaluation) item(el element, of *loop) *evaluation {
 	item := v.evaluation(v.d.ItemOf(el.key))
-	item.each, item.e.Intent.Loop = &each{el.variable(), of.from, of.guess}, v.d.ID
+	item.each, item.e.Intent.Loop = &each{variable: el.variable(), from: of.from, guess: of.guess}, v.d.ID
 	return item
+}
+
+func (v *evaluation) guessesOnlyElement() bool {
+	parent, has := v.parent()
+	return v.each.guess != nil && v.gaps.OnlyGuesses(*v.each.guess) && (!has || parent.intent.OnlyElementGuessed || parent.intent.Aim.Sure())
 }
 
 func (l *loop) add(d *document.Entry) { l.items, l.byKey[d.Item] = append(l.items, d), d }
@@ -124,7 +138,7 @@ func (v *evaluation) standIn(l *loop) State {
 func (v *evaluation) unlisted(l *loop) State {
 	intent := &v.e.Intent
 	intent.On = lifecycle.Fact[bool]{Certainty: l.complete}
-	if l.complete != lifecycle.Sure {
+	if v.each.hidden = l.complete != lifecycle.Sure; v.each.hidden {
 		intent.Missing = l.doubt.Message
 	}
 	v.noteSafety(l)
@@ -134,7 +148,9 @@ func (v *evaluation) unlisted(l *loop) State {
 		return State{Off: true}
 	}
 	v.e.Report(l.doubt)
-	v.noteCover()
+	if v.noteCover(); v.d.Kind == document.Mappings {
+		v.followRotation()
+	}
 	state := State{held: true, intent: intent, guess: l.gap}
 	for _, item := range v.e.Own() {
 		if item.Role == lifecycle.Service || item.Role == lifecycle.Copy {
@@ -160,6 +176,9 @@ func (v *evaluation) noteSafety(l *loop) {
 
 // provideEach makes the variable each. The key is sure, as it is what makes the item this one.
 func (v *evaluation) provideEach(use expr.Use) bool {
+	if deref(v.each).hidden && use.Ref.InElement() {
+		return false
+	}
 	if v.each == nil || use.Ref.InElement() && wire.Get(v.each.variable.GetStructValue(), "value") == nil {
 		v.gaps.Unset = append(v.gaps.Unset, use.Path.String())
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/document"
+	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/hana"
 	"github.com/functionkyma/function-kyma/internal/reason"
@@ -16,10 +17,7 @@ func (v *evaluation) mapping() State {
 	in := decode[v1beta1.Mapping](v)
 	v.validateMapping(&in)
 	r := hana.Request{
-		Connect: func() (cluster.Cluster, *reason.Problem) {
-			c, problem := v.cluster()
-			return c.PolledEvery(in.PollInterval), problem
-		},
+		Connect:      v.connector(in.PollInterval),
 		Instance:     v.sibling(document.Instances, in.Instance, "instance"),
 		AdminBinding: v.sibling(document.Bindings, in.AdminBinding, "adminBinding"),
 		Waiting:      v.waiting(),
@@ -48,6 +46,33 @@ func (v *evaluation) mapping() State {
 		v.finish()
 	}
 	return State{Ready: m.Problems == nil && m.Mapped, Holders: m.Holders, Mapping: m}
+}
+
+func (v *evaluation) connector(pollInterval string) func() (cluster.Cluster, *reason.Problem) {
+	return func() (cluster.Cluster, *reason.Problem) {
+		c, problem := v.cluster()
+		return c.PolledEvery(pollInterval), problem
+	}
+}
+
+// adminFields say where a mapping's admin credentials come from.
+var adminFields = []string{"namespace", "pollInterval", "adminBinding", "adminBindingRef", "adminCredentialsSecretRef", "adminSecretKeys", "credentialsSecretNamespace"}
+
+// followRotation is for an item whose element is not known. Its mapping stays, and needs
+// credentials that work. That takes a source which is the same without the element.
+func (v *evaluation) followRotation() {
+	v.gaps = expr.Gaps{}
+	in := leniently[v1beta1.Mapping](v, v.try(adminFields), v.d.Path)
+	in.Namespace, _ = v.namespace(in.Namespace)
+	r := hana.Request{Connect: v.connector(in.PollInterval), Refused: v.options.Hold != nil}
+	var reachable bool
+	v.withoutFaults(func() {
+		_, reachable = v.clusterSpec()
+		r.AdminBinding = v.sibling(document.Bindings, in.AdminBinding, "adminBinding")
+	})
+	if reachable && v.gaps.Unknown == nil {
+		hana.FollowRotation(v.e, in, r)
+	}
 }
 
 func (v *evaluation) validateMapping(in *v1beta1.Mapping) {

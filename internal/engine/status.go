@@ -15,7 +15,7 @@ import (
 )
 
 // status sets the XR's status. Unlike an entry it may read entries that are not
-// ready, as nothing is made from what it reads.
+// ready. What an entry reads back of such a field is a guess.
 func (r *run) status() {
 	if r.doc.Status == nil {
 		return
@@ -64,8 +64,8 @@ func (v *evaluation) statusFields(fields *structpb.Struct, path *field.Path, key
 }
 
 // ownStatusGuess returns the Gap that makes a read of the XR's status a guess, or nil.
-// A field that this input makes from what comes and goes may hold a fallback, which
-// would otherwise come back in the next reconcile as a value that was found.
+// A field that this input makes from what comes and goes, or from an entry, may hold a
+// fallback or what an outage has left of it. That would otherwise come back in the next reconcile as a value that was found.
 func (r *run) ownStatusGuess(use expr.Use) *expr.Gap {
 	if use.Ref[0] != expr.XR || !use.Ref.Watched() {
 		return nil
@@ -75,7 +75,8 @@ func (r *run) ownStatusGuess(use expr.Use) *expr.Gap {
 		read = fault.Key(read, key)
 	}
 	for _, source := range r.doc.StatusUses {
-		if source.Ref.Watched() && fault.Overlap(source.Path.String(), read.String()) {
+		_, readsEntry := document.Referent(source.Ref)
+		if (source.Ref.Watched() || readsEntry || source.Ref[0] == expr.Cluster) && fault.Overlap(source.Path.String(), read.String()) {
 			return new(expr.ReadBack(use.Path, source.Ref))
 		}
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -13,6 +14,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/expr"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/hana"
+	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/wire"
@@ -73,7 +75,7 @@ func (v *evaluation) awaitWhen() {
 // hasAnything reports whether to leave the entry out would take anything away.
 func (v *evaluation) hasAnything() bool {
 	into := wire.Struct(v.d.Fields, "into")
-	return len(v.e.Own()) > 0 || into != nil && delivery.Injected(v.Plan, wire.Read[v1beta1.Into](into))
+	return slices.ContainsFunc(v.e.Own(), func(item *inventory.Item) bool { return !item.InStore }) || into != nil && delivery.Injected(v.Plan, wire.Read[v1beta1.Into](into))
 }
 
 // The fields that count for an entry that is off.

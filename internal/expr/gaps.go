@@ -82,6 +82,8 @@ type Gaps struct {
 	// such as a field of the XR's spec. Each is a fault too.
 	Unset []string
 
+	// awaited lists the fields that read something which may be available later.
+	awaited []string
 	// guesses holds the Gaps in spite of which a field has a value.
 	guesses []guess
 }
@@ -108,7 +110,7 @@ func (g *Gaps) IsUnknown(path *field.Path) bool {
 
 // IsUnset reports whether a field has no value only because of what the user has not set.
 func (g *Gaps) IsUnset(path string) bool {
-	return slices.Contains(g.Unset, path) && slices.Contains(g.Unknown, path) &&
+	return slices.Contains(g.Unset, path) && slices.Contains(g.Unknown, path) && !slices.Contains(g.awaited, path) &&
 		!slices.ContainsFunc(g.Missing, func(gap Gap) bool { return gap.Path.String() == path })
 }
 
@@ -135,6 +137,11 @@ func (g *Gaps) guessAt(path string) *Gap {
 		}
 	}
 	return nil
+}
+
+// OnlyGuesses reports whether all that is guessed rests on that one Gap.
+func (g *Gaps) OnlyGuesses(gap Gap) bool {
+	return !slices.ContainsFunc(g.guesses, func(guess guess) bool { return guess.String() != gap.String() })
 }
 
 // Lacking returns the Gap by which the map in a field may lack keys, or nil.

@@ -63,7 +63,12 @@ func (e *evaluation) expression(source string, asText bool) (*structpb.Value, er
 	earlier := len(e.gaps.guesses)
 	for _, use := range p.uses {
 		use.Path = e.path
-		known = e.available(use) && known
+		unset := len(e.gaps.Unset)
+		if available := e.available(use); !available {
+			if known = false; len(e.gaps.Unset) == unset {
+				e.gaps.awaited = append(e.gaps.awaited, e.path.String())
+			}
+		}
 	}
 	if !known {
 		return nil, errUnknown

@@ -64,9 +64,7 @@ func Map(e *plan.Entry, in v1beta1.Mapping, r Request) Mapping {
 	s := &resolver{e: e, in: in, r: r, used: r.Uses}
 	if r.Hold != nil {
 		e.Aim(r.Known.Aim(in, IDs{}))
-		if !r.Refused {
-			_, _ = s.secret(true) // The hold is what to report.
-		}
+		FollowRotation(e, in, r)
 		return m.held(e, r.Hold)
 	}
 
@@ -86,6 +84,13 @@ func Map(e *plan.Entry, in v1beta1.Mapping, r Request) Mapping {
 		return m.held(e, problem)
 	}
 	return s.declare(m, *secret, adminProblem)
+}
+
+// FollowRotation keeps the admin credentials of a held mapping current. It makes nothing new.
+func FollowRotation(e *plan.Entry, in v1beta1.Mapping, r Request) {
+	if !r.Refused {
+		_, _ = (&resolver{e: e, in: in, r: r}).secret(true) // The hold is what to report.
+	}
 }
 
 // declare declares the InstanceMapping, once its IDs and its Secret are there.

@@ -72,7 +72,9 @@ func (inv *Inventory) findItemKeys() {
 		}
 	}
 	for _, item := range inv.Items {
-		note(item.Whole)
+		if item.Loop != "" {
+			note(item.Whole)
+		}
 	}
 	for _, r := range inv.Records {
 		note(r.Entry)

@@ -34,6 +34,9 @@ type Item struct {
 	TargetRef      kube.Ref
 	Declared, Live *structpb.Struct
 
+	// InStore is true for a part of an admin store. It has its maker's ID, and yet
+	// says nothing of that entry: other mappings keep it.
+	InStore bool
 	// User is the resource on whose behalf a Usage protects another.
 	User kube.Ref
 }
@@ -76,7 +79,9 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		// Only a delivery has parts. A template may give a service any name.
 		i.Whole = entry
 	}
-	i.Loop, _ = stored.LoopOf(i.Whole)
+	if _, i.InStore = stored.AdminStoreOf(name, body); !i.InStore {
+		i.Loop, i.ItemKey = stored.LoopOf(i.Whole)
+	}
 
 	switch {
 	case i.Role == lifecycle.Usage:

@@ -141,6 +141,10 @@ type Intent struct {
 	// Loop is the ID of the looping entry, if the Intent is for one of its items. The
 	// Intent with that ID stands for the items that a missing value may hide.
 	Loop string `json:"loop,omitempty"`
+	// Loops is true for that Intent.
+	Loops bool `json:"loops,omitempty"`
+	// OnlyElementGuessed is true for an item that is sure of all but its collection.
+	OnlyElementGuessed bool `json:"onlyElementGuessed,omitempty"`
 	// Removed is true for an item that is off because its loop no longer lists it.
 	Removed bool `json:"removed,omitempty"`
 
@@ -207,7 +211,9 @@ func (i *Intent) PerhapsMeans(item *Item) bool {
 	// A delivery that has selected its clusters for sure does not mean the copy
 	// that it has in another one, however alike.
 	otherCluster := i.Entry != i.Whole && i.Whole == item.Whole && i.Entry != item.Entry && i.Aim.Cluster.Certainty != Guessed
-	return i.Aim.fits(item.Target) && !otherCluster
+	// No hidden item has the default name of another key.
+	otherKey := i.Aim.Prefix != "" && item.Loop == i.Entry && item.Target.Name == i.Aim.Prefix+item.ItemKey
+	return i.Aim.fits(item.Target) && !otherCluster && !otherKey
 }
 
 // names reports whether the entry's policy is meant for the item's target.

@@ -63,8 +63,8 @@ type Item struct {
 	// Key identifies the resource in the control plane, as a Use does.
 	Key string
 	// Entry is the ID of the entry that has it, or empty if this function did not
-	// compose it. Whole and Loop are as in an Intent.
-	Entry, Whole, Loop string
+	// compose it. Whole and Loop are as in an Intent, and ItemKey is the key in that loop.
+	Entry, Whole, Loop, ItemKey string
 	// Shared is true if it is there for all entries.
 	Shared bool
 	Role   Role

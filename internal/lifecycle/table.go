@@ -282,6 +282,9 @@ func (c *candidate) cause() Cause {
 			return ItemRemoved
 		}
 		return TurnedOff
+	case slices.ContainsFunc(c.owners, func(owner *Intent) bool { return owner.Loops || owner.Entry == c.item.Loop }):
+		// The entry has started or stopped looping, and nothing may have taken the resource's place.
+		return ""
 	case c.item.Role == Copy || c.item.Target.Kind == KindMapping:
 		// An instance or a binding is never replaced.
 		return Replaced

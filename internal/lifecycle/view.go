@@ -184,8 +184,9 @@ func (v *view) candidate(item *Item) *candidate {
 
 // keptByLoop reports whether an Item is of a sibling of the Intent's item, in a loop
 // that is not sure of its items. All those stay until it is, whatever the sibling creates.
+// By then the sibling must be sure of its target too, so it may guess at nothing else.
 func (v *view) keptByLoop(item *Item, of *Intent) bool {
-	return of.Loop != "" && item.Loop == of.Loop && slices.ContainsFunc(v.byEntry[of.Loop], func(loop *Intent) bool { return loop.On.Certainty != Sure })
+	return of.OnlyElementGuessed && item.Loop == of.Loop && slices.ContainsFunc(v.byEntry[of.Loop], func(loop *Intent) bool { return loop.On.Certainty != Sure })
 }
 
 // because notes the Intent that makes a row fit, and reports whether there is one.

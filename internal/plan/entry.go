@@ -28,8 +28,6 @@ type Entry struct {
 	Intent lifecycle.Intent
 	// After has the places of the entries that this one waits for.
 	After []*field.Path
-	// Loops is true if the entry only stands for its items, which are entries of their own.
-	Loops bool
 
 	problems []reason.Problem
 	// applying is true if something that the entry has declared is not observed so yet.
@@ -117,7 +115,7 @@ func (e *Entry) MayTake(item *inventory.Item) bool {
 	}
 	arms := !item.Armed && e.Intent.Policy.Value == lifecycle.MayDelete
 	// A loop that comes later has not added its items yet.
-	taken := (e.HasEntry(item.Whole) || e.HasEntry(item.Loop)) && item.Whole != e.Intent.Whole
+	taken := (e.HasEntry(item.Whole) || e.HasEntry(item.Loop)) && item.Whole != e.Intent.Whole && item.Whole != e.Intent.Loop
 	return e.Intent.Aim.Name.Certainty == lifecycle.Sure && !arms && !taken
 }
 

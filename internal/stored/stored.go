@@ -4,6 +4,7 @@
 package stored
 
 import (
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -131,7 +132,9 @@ func Item(loop, key string) string { return loop + "[" + key + "]" }
 // LoopOf is the reverse of Item. For any other ID it returns nothing.
 func LoopOf(id string) (loop, key string) {
 	loop, rest, _ := strings.Cut(id, "[")
-	if key, isItem := strings.CutSuffix(rest, "]"); isItem && key != "" {
+	// A template may give a wrapped entry any ID.
+	kind, _, _ := strings.Cut(loop, "-")
+	if key, isItem := strings.CutSuffix(rest, "]"); isItem && key != "" && slices.Contains([]string{"instance", "binding", "mapping", "delivery"}, kind) {
 		return loop, key
 	}
 	return "", ""

@@ -48,10 +48,8 @@ func (p *planner) refuse(f reason.Finding) {
 	ref, entry := f.About, f.Subject
 	if _, e := p.entryOf(f.Subject); e != nil {
 		entry = e.ID
-		if aim := e.Intent.Aim; ref.Name == "" && aim.Kind == lifecycle.KindMapping {
-			ref = kube.Ref{Kind: aim.Kind}
-		} else if ref.Name == "" {
-			ref = kube.Ref{Kind: aim.Kind, Namespace: aim.Namespace.Value, Name: aim.Name.Value}
+		if ref.Name == "" {
+			ref = targetOf(e)
 		}
 	}
 	if ref.Kind == "" {
@@ -80,4 +78,19 @@ func (a *actor) entryOf(name string) (step int, _ *plan.Entry) {
 		}
 	}
 	return len(a.replies) - 1, nil
+}
+
+// targetOf returns what an entry names, as far as that is known.
+func targetOf(e *plan.Entry) kube.Ref {
+	aim := e.Intent.Aim
+	if aim.Kind == lifecycle.KindMapping {
+		return kube.Ref{Kind: aim.Kind}
+	}
+	for _, item := range e.Own() {
+		// An item whose element is missing names nothing, and stands for what it has.
+		if e.Intent.Loop != "" && aim.Kind == "" && item.Role == lifecycle.Service {
+			return item.TargetRef
+		}
+	}
+	return kube.Ref{Kind: aim.Kind, Namespace: aim.Namespace.Value, Name: aim.Name.Value}
 }

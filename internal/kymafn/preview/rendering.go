@@ -120,7 +120,7 @@ func (a *actor) entries() (entries []Entry) {
 		if e.ID != e.Intent.Whole || hasItems[e.ID] || e.ID == stored.StatusEntry || e.ID == stored.ClassEntry && targets[e.ID] == nil {
 			continue
 		}
-		entry := Entry{Name: e.Intent.Subject, Off: e.Intent.On.Certainty != lifecycle.Unknown && !e.Intent.On.Value, Empty: e.Loops, Targets: targets[e.ID]}
+		entry := Entry{Name: e.Intent.Subject, Off: e.Intent.On.Certainty != lifecycle.Unknown && !e.Intent.On.Value, Empty: e.Intent.Loops, Targets: targets[e.ID]}
 		if aim := e.Intent.Aim; entry.Targets == nil && !entry.Off && !entry.Empty && e.Intent.Policy.Value == lifecycle.Observes {
 			entry.Targets = []Target{{Ref: kube.Ref{Kind: aim.Kind, Namespace: aim.Namespace.Value, Name: aim.Name.Value}, Policy: lifecycle.Observes}}
 		}
