@@ -31,7 +31,7 @@ func ClusterIDConfigMap(ref *v1beta1.ObjectRef) kube.Ref {
 // ClusterID reads the ID by which BTP knows a cluster. Ref may be nil.
 func ClusterID(e *plan.Entry, c cluster.Cluster, ref *v1beta1.ObjectRef) (string, *reason.Problem) {
 	target := ClusterIDConfigMap(cmp.Or(ref, c.IDSource))
-	const advice = "point clusterIdConfigMapRef at the BTP operator's ConfigMap"
+	const advice = "point clusterIdConfigMapRef at the BTP operator's ConfigMap, in the mapping or in the KymaCluster that kymaClusterRef names"
 	r := c.Read(e.Shared(), cluster.Query{
 		Name:     stored.ClusterIDReader(c.ID(), target),
 		Target:   target,

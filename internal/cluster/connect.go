@@ -119,6 +119,15 @@ func ValidateName(ref *v1beta1.NameRef, path *field.Path, faults *fault.List) {
 	}
 }
 
+// ValidateSecretNamespace is ValidateComposable for a Secret that a provider reads. That
+// is in Crossplane's own cluster, whatever the entry's connection.
+func ValidateSecretNamespace(namespace string, xr inventory.XR, path *field.Path, faults *fault.List) {
+	faults.Namespace(path, namespace)
+	if xr.Namespaced() && namespace != "" && namespace != xr.Namespace {
+		faults.Add(path, "a namespaced composite resource composes only in its own namespace, %s: leave this out, or use a cluster-scoped one", xr.Namespace)
+	}
+}
+
 // ValidateComposable checks that the XR can compose in a namespace of the
 // cluster that Crossplane runs in. Crossplane would silently use the XR's own.
 func ValidateComposable(namespace string, xr inventory.XR, path *field.Path, faults *fault.List) {
@@ -197,14 +206,20 @@ func withEnvironmentBinding(e *plan.Entry, binding kube.Ref) (Cluster, *reason.P
 // withKubeconfig names the ProviderConfig after origin, the resource that the
 // user named.
 func withKubeconfig(e *plan.Entry, secret kube.Ref, key string, origin kube.Ref) (Cluster, *reason.Problem) {
+	ifAbsent, ifNoKey := "create it with the cluster's kubeconfig, or correct the reference", "add it, or set kubeconfigKey"
+	if origin != secret {
+		// The user names neither this Secret nor its key.
+		ifAbsent = "see the conditions of " + origin.String() + ", which writes it"
+		ifNoKey = ifAbsent
+	}
 	e.Expect(plan.Expectation{Ref: secret, Else: reason.KubeconfigNotFound, Keys: []string{key}})
-	body, problem := e.Fetch(secret, reason.KubeconfigNotFound, "create it with the cluster's kubeconfig, or correct the reference")
+	body, problem := e.Fetch(secret, reason.KubeconfigNotFound, ifAbsent)
 	if problem != nil {
 		return Cluster{}, problem
 	}
 	data := credentials.FromSecret(body)
 	if len(data[key]) == 0 {
-		return Cluster{}, reason.Problemf(reason.KubeconfigNotFound, "%s has no kubeconfig under the key %q (it has %s): add it, or set kubeconfigKey", secret, key, data.Describe())
+		return Cluster{}, reason.Problemf(reason.KubeconfigNotFound, "%s has no kubeconfig under the key %q (it has %s): %s", secret, key, data.Describe(), ifNoKey)
 	}
 	if expiry, ok := parseExpiry(string(data["expires_at"])); ok && expiry.Before(e.Now) {
 		return Cluster{}, reason.Problemf(reason.KubeconfigExpired, "the kubeconfig in %s expired at %s: find out why %s is not renewed", secret, expiry.UTC().Format(time.RFC3339), origin)

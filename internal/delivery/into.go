@@ -158,6 +158,6 @@ func (d *delivery) set(c *consumer, path string, v any) {
 		return
 	}
 	if err := c.desired.SetValue(path, v); err != nil {
-		d.e.Faults.Add(d.e.Path.Child("into"), "cannot set %s in %s: %s", path, d.in.Into.Resource, err)
+		d.e.Faults.Add(d.e.Path.Child("into"), "cannot set %s in %s (%s): correct that path in values", path, d.in.Into.Resource, err)
 	}
 }

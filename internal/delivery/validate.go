@@ -19,7 +19,7 @@ import (
 func Validate(in v1beta1.Delivery, xr inventory.XR, path *field.Path, faults *fault.List) {
 	faults.ExactlyOne(path, "binding", fault.Choice{"binding": in.Binding != "", "secretRef": in.SecretRef != nil})
 	cluster.ValidateRef(in.SecretRef, path.Child("secretRef"), faults)
-	cluster.ValidateComposable(in.CredentialsSecretNamespace, xr, path.Child("credentialsSecretNamespace"), faults)
+	cluster.ValidateSecretNamespace(in.CredentialsSecretNamespace, xr, path.Child("credentialsSecretNamespace"), faults)
 	if in.SecretRef != nil && in.SourceKeys != nil {
 		faults.Add(path.Child("sourceKeys"), "is only for a binding: use keys to deliver a part of secretRef")
 	}

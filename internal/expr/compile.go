@@ -103,10 +103,10 @@ func (c *Compiler) compile(source string) *program {
 
 func (c *Compiler) build(source string, p *program) (err error) {
 	if source == "" {
-		return errors.New("it is empty")
+		return errors.New(`it is empty: fill it in, or write "$${{" for the literal text`)
 	}
 	if len(source) > MaxLength {
-		return fmt.Errorf("it is longer than %d characters", MaxLength)
+		return fmt.Errorf("it is longer than %d characters: split it over several fields", MaxLength)
 	}
 	parsed, issues := c.env.Parse(source)
 	if issues.Err() != nil {
@@ -131,10 +131,13 @@ func (c *Compiler) build(source string, p *program) (err error) {
 
 func explain(source string, issues *cel.Issues) error {
 	message, _, _ := strings.Cut(issues.Errors()[0].Message, " (in container")
-	switch {
-	case !strings.HasPrefix(message, "undeclared reference"):
+	name, undeclared := strings.CutPrefix(message, "undeclared reference to ")
+	switch name = strings.Trim(name, "'"); {
+	case !undeclared:
 		return errors.New(message)
-	case strings.Contains(source, "-"):
+	case strings.Contains(source, name+"("):
+		return fmt.Errorf("%s: use a function of CEL or of its string extension, as in size(x) and x.lowerAscii()", message)
+	case strings.Contains(source, "-"+name):
 		return fmt.Errorf("%s: write a key that has a '-' as instances['my-db']", message)
 	}
 	return fmt.Errorf("%s: the variables are xr, context, environment, instances, bindings, mappings, cluster and each", message)

@@ -111,7 +111,7 @@ func join(list, separator ref.Val) ref.Val {
 	for it := list.(traits.Lister).Iterator(); it.HasNext() == types.True; {
 		part, ok := it.Next().(types.String)
 		if !ok {
-			return types.NewErr("join needs a list of strings")
+			return types.NewErr("join needs a list of strings: convert the elements first, with map(e, string(e))")
 		}
 		if size += len(part) + len(between) + 1; size > maxOutput {
 			return types.WrapErr(errTooLarge)

@@ -25,7 +25,7 @@ const (
 )
 
 var (
-	errTooLarge = errors.New("the result is larger than the 4 MiB that Crossplane accepts")
+	errTooLarge = errors.New("the result is larger than the 4 MiB that Crossplane accepts: let it give less")
 	errInexact  = errors.New("the number cannot be passed on exactly: convert it with string()")
 	errKeyType  = errors.New("a map's keys must be strings: convert them with string()")
 )
@@ -36,7 +36,7 @@ func (s *Scope) convert(v ref.Val, depth int) (*structpb.Value, error) {
 		return nil, errTooLarge
 	}
 	if depth > MaxDepth {
-		return nil, fmt.Errorf("the result is nested more than %d levels deep", MaxDepth)
+		return nil, fmt.Errorf("the result is nested more than %d levels deep: flatten it", MaxDepth)
 	}
 	if m, isWatched := v.(*watchedMap); isWatched {
 		v, s.wholeMap = m.Mapper, m.at
@@ -114,7 +114,9 @@ func (s *Scope) convertMap(m traits.Mapper, depth int) (*structpb.Value, error) 
 // anything else as JSON.
 func Text(v *structpb.Value) (string, error) {
 	switch k := v.GetKind().(type) {
-	case nil, *structpb.Value_NullValue:
+	case *structpb.Value_NullValue:
+		return "", errors.New("it has no value to put into the text, but null: test for that, as in x == null ? '' : x")
+	case nil:
 		return "", errors.New("it has no value to put into the text: give it one with orValue()")
 	case *structpb.Value_StringValue:
 		return k.StringValue, nil

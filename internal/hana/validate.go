@@ -59,7 +59,7 @@ func Validate(in v1beta1.Mapping, xr inventory.XR, path *field.Path, faults *fau
 	cluster.ValidateName(in.ProviderConfigRef, path.Child("providerConfigRef"), faults)
 	cluster.ValidateRef(in.ClusterIDConfigMapRef, path.Child("clusterIdConfigMapRef"), faults)
 	faults.Namespace(path.Child("targetNamespace"), in.TargetNamespace)
-	cluster.ValidateComposable(in.CredentialsSecretNamespace, xr, path.Child("credentialsSecretNamespace"), faults)
+	cluster.ValidateSecretNamespace(in.CredentialsSecretNamespace, xr, path.Child("credentialsSecretNamespace"), faults)
 	btp.ValidatePolicy(in.DeletionPolicy, path, faults)
 
 	if cf := in.CloudFoundry; cf != nil {

@@ -110,6 +110,11 @@ func (s site) registrations() ([]*structpb.Struct, *reason.Problem) {
 // need refuses the claim unless one of its grants for the site allows what.
 // List is the field of a grant that would.
 func (s site) need(path *field.Path, what, list string, allows func(v1alpha1.Grant) bool) {
+	s.needFor(path.String()+" names "+what, list, allows)
+}
+
+// needFor is need with the start of its message.
+func (s site) needFor(asked, list string, allows func(v1alpha1.Grant) bool) {
 	registrations, problem := s.registrations()
 	if problem != nil {
 		s.refuse(problem)
@@ -122,7 +127,7 @@ func (s site) need(path *field.Path, what, list string, allows func(v1alpha1.Gra
 			}
 		}
 	}
-	s.refuse(reason.Problemf(reason.NotGranted, "%s names %s, which is not granted to claims in %s: ask the platform team to add it to a KymaCluster's grants (%s)", path, what, s.home, list))
+	s.refuse(reason.Problemf(reason.NotGranted, "%s, which is not granted to claims in %s: ask the platform team to add it to a KymaCluster's grants (%s)", asked, s.home, list))
 }
 
 func lists(list []string, value string) bool {
@@ -131,10 +136,14 @@ func lists(list []string, value string) bool {
 
 // namespace checks the use of a namespace, which defaults to the claim's.
 func (s site) namespace(path *field.Path, namespace string) {
-	if namespace = cmp.Or(namespace, s.home); s.owns(namespace) {
+	verb := "names"
+	if namespace == "" {
+		namespace, verb = s.home, "is left out, and so defaults to"
+	}
+	if s.owns(namespace) {
 		return
 	}
-	s.need(path, fmt.Sprintf("the namespace %s in %s", namespace, s), "namespaces", func(g v1alpha1.Grant) bool {
+	s.needFor(fmt.Sprintf("%s %s the namespace %s in %s", path, verb, namespace, s), "namespaces", func(g v1alpha1.Grant) bool {
 		return lists(g.Namespaces, namespace) || g.Namespaces == nil && namespace == s.home
 	})
 }
