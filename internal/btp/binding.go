@@ -18,9 +18,9 @@ import (
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// ValidateBinding checks a binding whose name has been defaulted.
-func ValidateBinding(in v1beta1.Binding, path *field.Path, faults *fault.List) {
-	faults.Name(path.Child("name"), in.Name)
+// ValidateBinding checks a binding, but for its name, which has been defaulted. ByKey is false
+// for a claim or a manifest, which cannot name an instance by its key.
+func ValidateBinding(in v1beta1.Binding, byKey bool, path *field.Path, faults *fault.List) {
 	validateResource(in.Resource, path, faults)
 	if in.ObserveOnly {
 		if in.Rotate != "" {
@@ -29,6 +29,10 @@ func ValidateBinding(in v1beta1.Binding, path *field.Path, faults *fault.List) {
 		return
 	}
 	faults.Given(path, []string{"observeOnly"}, func() {
+		if !byKey {
+			faults.Required(path.Child("serviceInstanceName"), in.ServiceInstanceName)
+			return
+		}
 		faults.ExactlyOne(path, "instance", fault.Choice{"instance": in.Instance != "", "serviceInstanceName": in.ServiceInstanceName != ""})
 	})
 	faults.AtMostOne(path, fault.Choice{"instance": in.Instance != "", "serviceInstanceNamespace": in.ServiceInstanceNamespace != ""})
@@ -45,7 +49,7 @@ func ValidateBinding(in v1beta1.Binding, path *field.Path, faults *fault.List) {
 	if in.SecretRootKey != nil {
 		faults.DataKey(path.Child("secretRootKey"), *in.SecretRootKey)
 	}
-	validateSpec(cmp.Or(in.ExternalName, in.Name), in.ParametersFrom, path, faults)
+	validateSpec(in.Name, in.ExternalName, in.ParametersFrom, path, faults)
 	validateRotation(in.CredentialsRotationPolicy, path.Child("credentialsRotationPolicy"), faults)
 }
 

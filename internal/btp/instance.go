@@ -1,8 +1,6 @@
 package btp
 
 import (
-	"cmp"
-
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -16,9 +14,8 @@ import (
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// ValidateInstance checks an instance whose name has been defaulted.
+// ValidateInstance checks an instance, but for its name, which has been defaulted.
 func ValidateInstance(in v1beta1.Instance, path *field.Path, faults *fault.List) {
-	faults.Name(path.Child("name"), in.Name)
 	validateResource(in.Resource, path, faults)
 	if in.ObserveOnly {
 		return
@@ -27,7 +24,7 @@ func ValidateInstance(in v1beta1.Instance, path *field.Path, faults *fault.List)
 		faults.Required(path.Child("serviceOfferingName"), in.ServiceOfferingName)
 		faults.Required(path.Child("servicePlanName"), in.ServicePlanName)
 	})
-	validateSpec(cmp.Or(in.ExternalName, in.Name), in.ParametersFrom, path, faults)
+	validateSpec(in.Name, in.ExternalName, in.ParametersFrom, path, faults)
 	if in.BTPAccessCredentialsSecret != "" {
 		faults.Name(path.Child("btpAccessCredentialsSecret"), in.BTPAccessCredentialsSecret)
 	}

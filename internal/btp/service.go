@@ -122,7 +122,7 @@ func managed(e *plan.Entry, m cluster.Managed, r Request, res v1beta1.Resource) 
 	m.Manifest.APIVersion, m.Manifest.Kind = r.Target.APIVersion, r.Target.Kind
 	m.Manifest.Metadata = kube.Meta{Name: r.Target.Name, Namespace: r.Target.Namespace, Labels: res.Labels, Annotations: res.Annotations}
 	m.Gate, m.Adopt, m.PolicyStated, m.HasStatus = r.Gate, res.Adopt, res.DeletionPolicy != "", true
-	m.IfTaken = e.Advise("use another name", "name") + ", read it with observeOnly, or take it over with adopt (a claim imports it with the annotation crossplane.io/external-name)"
+	m.IfTaken = e.Advise("use another name", "name") + ", read it with " + e.Word("observeOnly") + ", or take it over with " + e.Word("adopt")
 	if r.Import != "" {
 		// Crossplane copies the annotation back from the XR, so an edit to it does not last.
 		m.IfAbsent = reason.Problemf(notFound[r.Target.Kind], "%s does not exist: delete this claim, which has made nothing, and apply it with the right name in the annotation %s, or without that to create one", r.Target, r.Import)
@@ -200,7 +200,7 @@ func validateResource(res v1beta1.Resource, path *field.Path, faults *fault.List
 		switch {
 		case !faults.AnnotationKey(at, key):
 		case key == AnnotationForceRotate:
-			faults.Add(at, "the operator removes this annotation after use, so declaring it would rotate for ever: set it once with kubectl annotate")
+			faults.Add(at, "the operator removes this annotation after use, so declaring it would rotate for ever: remove it, and use rotate, or set it once with kubectl annotate")
 		case strings.HasPrefix(key, stored.Prefix), strings.HasPrefix(key, stored.OwnerMarkPrefix):
 			faults.Add(at, "is reserved for this function: use another prefix")
 		}
@@ -216,9 +216,12 @@ func ValidatePolicy(policy v1beta1.DeletionPolicy, path *field.Path, faults *fau
 	faults.Enum(path.Child("deletionPolicy"), string(policy), string(v1beta1.DeletionDelete), string(v1beta1.DeletionOrphan))
 }
 
-func validateSpec(externalName string, sources []v1beta1.ParametersSource, path *field.Path, faults *fault.List) {
-	if utf8.RuneCountInString(externalName) > maxExternalName {
-		faults.Add(path.Child("externalName"), "the name in BTP, which defaults to name, may have %d characters: set a shorter one", maxExternalName)
+func validateSpec(name, externalName string, sources []v1beta1.ParametersSource, path *field.Path, faults *fault.List) {
+	switch at := path.Child("externalName"); {
+	case utf8.RuneCountInString(externalName) > maxExternalName:
+		faults.Add(at, "the name in BTP may have %d characters: set a shorter one", maxExternalName)
+	case externalName == "" && utf8.RuneCountInString(name) > maxExternalName:
+		faults.Add(at, "is required, as the name in BTP may have %d characters, and the name in the cluster has more: set a shorter one here", maxExternalName)
 	}
 	for i, source := range sources {
 		at := path.Child("parametersFrom").Index(i).Child("secretKeyRef")

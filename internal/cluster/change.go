@@ -25,7 +25,7 @@ func (s Slot) unsafeChange(c Cluster, m Managed, o object.Object) *reason.Proble
 	}
 	handWritten := kube.Label(s.item.Body, stored.LabelManages) == ""
 	if handWritten && !o.Deletes() && s.e.Intent.Policy.Value == lifecycle.MayDelete && !m.PolicyStated {
-		return reason.Problemf(reason.DeletionPolicyRequired, "the hand-written Object %s orphans its resource, and this entry would delete it: set deletionPolicy to Orphan or Delete", s.item.Ref.Name)
+		return reason.Problemf(reason.DeletionPolicyRequired, "the hand-written Object %s orphans its resource, and this entry would delete it: set %s to Orphan or Delete", s.item.Ref.Name, s.e.Word("deletionPolicy"))
 	}
 	if o.NeverCreated() {
 		return nil

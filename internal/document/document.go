@@ -68,6 +68,10 @@ type Entry struct {
 	Fields *structpb.Struct
 	// Literal is true if the fields are data, in which ${{ }} means nothing.
 	Literal bool
+	// Wording is plan.Entry's.
+	Wording map[string]string
+	// manifestSpec is set for a wrapped manifest, and names the fields that it has in its spec.
+	manifestSpec []string
 
 	// Loop is nil unless the entry stands for several items.
 	Loop *Loop
@@ -117,6 +121,8 @@ type Options struct {
 	Literal bool
 	// PathOf overrides the place of an entry. It may be nil.
 	PathOf func(Name) *field.Path
+	// Wording is that of each entry.
+	Wording map[string]string
 }
 
 type parser struct {
@@ -146,15 +152,13 @@ func Parse(p *plan.Plan, scope *expr.Scope, input *structpb.Struct, o Options) *
 		d.Defaults = wire.With(d.Defaults, wire.Get(input, name), name)
 	}
 	d.filled(input, o.Path)
-	d.Status = wire.Decode[*structpb.Struct](wire.Get(input, "status"), o.Path.Child("status"), d.faults)
-	if wire.Get(d.Status, "conditions") != nil {
-		d.faults.Add(o.Path.Child("status", "conditions"), "belongs to Crossplane: use another field")
-	}
+	d.status(wire.Get(input, "status"), o.Path.Child("status"))
 
 	for _, kind := range kinds {
 		d.section(kind, wire.Get(input, string(kind)))
 	}
-	if d.wraps = wire.Decode[bool](wire.Get(input, "wrap"), o.Path.Child("wrap"), d.faults); d.wraps {
+	top := &Entry{Path: o.Path, Fields: input, Literal: o.Literal}
+	if d.wraps = wire.Decode[bool](d.fixed(top, "wrap"), o.Path.Child("wrap"), d.faults); d.wraps {
 		d.wrap()
 	}
 	if len(d.Entries) > MaxEntries {
@@ -164,6 +168,16 @@ func Parse(p *plan.Plan, scope *expr.Scope, input *structpb.Struct, o Options) *
 	d.link()
 	d.order()
 	return d.Document
+}
+
+func (d *parser) status(v *structpb.Value, path *field.Path) {
+	if expr.Contains(v.GetStringValue()) {
+		d.faults.Add(path, "cannot be an expression: write its fields out, each with an expression of its own")
+		return
+	}
+	if d.Status = wire.Decode[*structpb.Struct](v, path, d.faults); wire.Get(d.Status, "conditions") != nil {
+		d.faults.Add(path.Child("conditions"), "belongs to Crossplane: use another field")
+	}
 }
 
 func (d *parser) withinLimits(input *structpb.Struct) bool {
@@ -218,7 +232,7 @@ func (d *parser) section(kind Kind, v *structpb.Value) {
 	section := d.written(v, path)
 	for _, key := range wire.Keys(section) {
 		name := Name{Kind: kind, Key: key}
-		e := &Entry{Name: name, ID: IDOf(name), Path: fault.Key(path, key), Literal: d.Literal}
+		e := &Entry{Name: name, ID: IDOf(name), Path: fault.Key(path, key), Literal: d.Literal, Wording: d.Wording}
 		if d.PathOf != nil {
 			e.Path = d.PathOf(e.Name)
 		}
@@ -266,11 +280,14 @@ func (d *parser) filled(fields *structpb.Struct, path *field.Path) {
 	}
 }
 
+// NoExpression is the fault of an expression in a field that shapes the document.
+const NoExpression = "cannot hold an expression: write it out"
+
 // fixed returns a field that shapes the document, and so cannot be computed.
 func (d *parser) fixed(e *Entry, name string) *structpb.Value {
 	v := wire.Get(e.Fields, name)
 	if !e.Literal && expr.Holds(v) {
-		d.faults.Add(e.Path.Child(name), "cannot hold an expression: write it out")
+		d.faults.Add(e.Path.Child(name), NoExpression)
 		return nil
 	}
 	return v

@@ -70,7 +70,7 @@ func (d *parser) link() {
 	d.ByID = make(map[string]*Entry, len(d.Entries))
 	for _, e := range d.Entries {
 		if other := d.ByID[e.ID]; other != nil {
-			d.faults.Add(e.Path.Child("resourceName"), "%s has the composition resource name %q too: change one of them", other.Path, e.ID)
+			d.sameID(e, other)
 		}
 		d.ByID[e.ID] = e
 		d.linkKeys(e)
@@ -94,6 +94,18 @@ func (d *parser) link() {
 	}
 }
 
+// sameID adds the fault of two entries with one composition resource name, at one that chose it.
+func (d *parser) sameID(e, other *Entry) {
+	if wire.Get(e.Fields, "resourceName") == nil && wire.Get(other.Fields, "resourceName") != nil {
+		e, other = other, e
+	}
+	if wire.Get(e.Fields, "resourceName") == nil {
+		d.faults.Add(e.Path, "%s has the composition resource name %q too: give this one another in its template", other.Path, e.ID)
+		return
+	}
+	d.faults.Add(e.Path.Child("resourceName"), "%s has the composition resource name %q too: set another", other.Path, e.ID)
+}
+
 // linkKeys follows the fields that name another entry by its key.
 func (d *parser) linkKeys(e *Entry) {
 	for i, f := range keyFields[e.Kind] {
@@ -113,7 +125,12 @@ func (d *parser) linkKeys(e *Entry) {
 
 func (d *parser) linkEntry(e *Entry) {
 	for i, v := range d.fixed(e, "dependsOn").GetListValue().GetValues() {
-		e.follow(d.dependency(e, v.GetStringValue(), e.Path.Child("dependsOn").Index(i)))
+		at := e.Path.Child("dependsOn").Index(i)
+		if e.manifestSpec != nil {
+			// The message of an awaited entry is no fault, and is not restated.
+			at = e.Path.Child("metadata", "annotations").Key(ControlDependsOn)
+		}
+		e.follow(d.dependency(e, v.GetStringValue(), at))
 	}
 	d.fixed(e, "into")
 	if !e.Literal {

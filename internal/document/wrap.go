@@ -50,6 +50,9 @@ var controls = map[string]string{
 	ControlObserveOnly: "observeOnly", ControlRotate: "rotate", ControlDependsOn: "dependsOn",
 }
 
+// onlyFor has the annotations whose field only one kind of entry has, and the kind of its manifest.
+var onlyFor = map[string]string{ControlProtection: btp.InstanceKind.Kind, ControlRotate: btp.BindingKind.Kind}
+
 // wrap turns the operator manifests that earlier steps desired into entries.
 func (d *parser) wrap() {
 	for _, name := range d.plan.EarlierNames() {
@@ -59,6 +62,7 @@ func (d *parser) wrap() {
 			continue
 		}
 		e := wrapped(Name{Kind: as.kind, Key: name})
+		e.manifestSpec, e.Wording = as.spec, manifestWording
 		e.Unready = d.plan.EarlierResources()[name].GetReady() == fnv1.Ready_READY_FALSE
 		d.plan.Withdraw(name)
 		if depth, _ := wire.Measure(wire.Get(manifest, "spec")); depth > expr.MaxDepth+1 {
@@ -76,7 +80,7 @@ func (d *parser) wrap() {
 		for _, key := range []string{"name", "namespace", "labels"} {
 			e.Fields = wire.With(e.Fields, wire.Get(manifest, "metadata", key), key)
 		}
-		d.annotate(e, wire.Decode[*structpb.Struct](wire.Get(manifest, "metadata", "annotations"), e.Path.Child("metadata", "annotations"), d.faults))
+		d.annotate(e, kube.RefOf(manifest).Kind, wire.Decode[*structpb.Struct](wire.Get(manifest, "metadata", "annotations"), e.Path.Child("metadata", "annotations"), d.faults))
 		d.add(e)
 	}
 }
@@ -94,11 +98,13 @@ func (d *parser) awaited(name Name, from *field.Path, advice string) *Entry {
 	return e
 }
 
-func (d *parser) annotate(e *Entry, annotations *structpb.Struct) {
+func (d *parser) annotate(e *Entry, kind string, annotations *structpb.Struct) {
 	for _, key := range wire.Keys(annotations) {
 		value := annotations.GetFields()[key]
 		domain, _, _ := strings.Cut(key, "/")
 		switch name := controls[key]; {
+		case cmp.Or(onlyFor[key], kind) != kind:
+			d.faults.Add(e.Path.Child("metadata", "annotations").Key(key), "is only for a %s: remove it here", onlyFor[key])
 		case name != "":
 			e.Fields = wire.With(e.Fields, control(name, value), name)
 		case strings.HasPrefix(key, stored.Prefix):
@@ -115,7 +121,7 @@ func control(name string, v *structpb.Value) *structpb.Value {
 	switch name {
 	case "dependsOn":
 		return wire.Value(strings.Fields(strings.ReplaceAll(text, ",", " ")))
-	case "rotate":
+	case "rotate", "deletionPolicy":
 		return v
 	}
 	return cmp.Or(map[string]*structpb.Value{"true": wire.Value(true), "false": wire.Value(false)}[text], v)

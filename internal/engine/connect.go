@@ -119,7 +119,7 @@ func (v *evaluation) ownCluster() lifecycle.Certainty {
 // provideClusterID makes the variable cluster, which is as sure as the cluster is.
 func (v *evaluation) provideClusterID(path *field.Path) bool {
 	if v.connecting {
-		v.Faults.Add(path, "cannot read cluster.id, as it says which cluster that is")
+		v.Faults.Add(path, "cannot read cluster.id, as it says which cluster that is: write it out, or read it from xr")
 		return false
 	}
 	c, problem := v.cluster()

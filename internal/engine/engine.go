@@ -41,6 +41,10 @@ type Options struct {
 	document.Options
 	// Variables are further variables for expressions.
 	Variables map[string]*structpb.Value
+	// Moves say where the user writes the fields of an input that was built from something else.
+	Moves fault.Moves
+	// Parameters, if set, is where the user writes the variable of that name.
+	Parameters *field.Path
 	// Hold, if set, is why no cluster may be reached. All that exists stays.
 	Hold *reason.Problem
 	// Import is btp.Request's, for every instance and binding.
@@ -103,7 +107,9 @@ type run struct {
 
 // Run adds an input's entries to a Plan.
 func (g *Engine) Run(p *plan.Plan, input *structpb.Struct, o Options) States {
+	earlier := len(p.Faults)
 	r := g.start(p, input, o)
+	defer r.blame(earlier)
 	if r.doc == nil {
 		return nil
 	}
@@ -132,7 +138,9 @@ func (g *Engine) Run(p *plan.Plan, input *structpb.Struct, o Options) States {
 // Check finds the faults of an input that show without evaluating anything. It
 // returns the entries that the input has.
 func (g *Engine) Check(p *plan.Plan, input *structpb.Struct, o Options) map[document.Name]*document.Entry {
+	earlier := len(p.Faults)
 	r := g.start(p, input, o)
+	defer r.blame(earlier)
 	if r.doc == nil {
 		return nil
 	}

@@ -34,6 +34,8 @@ type evaluation struct {
 	blocked *reason.Problem
 	// waitsForForeignInstance is true while an instance that is no entry is not ready.
 	waitsForForeignInstance bool
+	// inheritsNamespace is true if the entry's namespace is the one at the top of the input.
+	inheritsNamespace bool
 	// connecting guards against a cluster whose expression reads cluster.id.
 	connecting bool
 	// connection is the entry's cluster field, which is evaluated only once.
@@ -45,6 +47,7 @@ type evaluation struct {
 
 func (r *run) evaluation(d *document.Entry) *evaluation {
 	v := &evaluation{run: r, d: d, e: r.Entry(d.ID, d.Path)}
+	v.e.Wording = d.Wording
 	r.evaluations = append(r.evaluations, v)
 	return v
 }
@@ -203,6 +206,7 @@ func (v *evaluation) namespace(own string) (namespace string, known bool) {
 	if v.gaps.IsUnknown(path) {
 		return "", false
 	}
+	v.inheritsNamespace = own == "" && v.defaults.Namespace != ""
 	return cmp.Or(own, v.defaults.Namespace, v.XR.HomeNamespace()), true
 }
 

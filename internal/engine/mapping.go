@@ -102,7 +102,10 @@ func (v *evaluation) asWritten(in v1beta1.Mapping) string {
 }
 
 func (v *evaluation) occupyMapping(key string) *reason.Problem {
-	return v.reserve(key, v.d.Path, func(other string) string {
-		return "maps the same database to the same target as " + other + ": remove one of them"
+	return v.reserve(key, v.d.Path, func(other occupant) string {
+		if v.d.Item != "" && other.loop == v.loopName() {
+			return "maps the same database to the same target as " + other.name + ": let the target or the database read each"
+		}
+		return "maps the same database to the same target as " + other.name + ": remove one of them"
 	})
 }

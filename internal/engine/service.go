@@ -32,8 +32,9 @@ func (v *evaluation) instance() State {
 }
 
 func (v *evaluation) validateInstance(in *v1beta1.Instance) {
-	in.Name = cmp.Or(in.Name, v.d.DefaultName())
+	checkName := v.applyName(&in.Resource)
 	v.validate(func(faults *fault.List) {
+		checkName(faults)
 		v.validateDefaults(in.Defaults, v.d.Path, faults)
 		btp.ValidateInstance(*in, v.d.Path, faults)
 	})
@@ -46,8 +47,7 @@ func (v *evaluation) binding() State {
 
 	r := v.place(btp.BindingKind, in.Entry, in.Resource)
 	if known := v.targetCertainty("secretName", "observeOnly") != lifecycle.Unknown; known && r.Cluster != nil && !in.ObserveOnly {
-		secret := kube.SecretRef(r.Target.Namespace, cmp.Or(in.SecretName, in.Name))
-		r.Hold = cmp.Or(r.Hold, v.occupy(r.Cluster.ID(), secret, v.d.Path.Child("secretName")))
+		r.Hold = cmp.Or(r.Hold, v.occupySecret(r.Cluster.ID(), r.Target, in.SecretName))
 	}
 
 	if certainty, _ := v.certainty("rotate"); certainty != lifecycle.Sure {
@@ -76,10 +76,11 @@ func (v *evaluation) binding() State {
 }
 
 func (v *evaluation) validateBinding(in *v1beta1.Binding) {
-	in.Name = cmp.Or(in.Name, v.d.DefaultName())
+	checkName := v.applyName(&in.Resource)
 	v.validate(func(faults *fault.List) {
+		checkName(faults)
 		v.validateDefaults(in.Defaults, v.d.Path, faults)
-		btp.ValidateBinding(*in, v.d.Path, faults)
+		btp.ValidateBinding(*in, !v.d.Literal, v.d.Path, faults)
 	})
 }
 
@@ -107,9 +108,7 @@ func (v *evaluation) place(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resou
 	aim := v.serviceAim(kind, entry, res)
 	r := btp.Request{Target: kind.At(aim.Namespace.Value, res.Name), Gate: v.waiting(), Import: v.options.Import}
 	if r.Target.Namespace == "" && v.d.Parent == nil {
-		v.validate(func(faults *fault.List) {
-			faults.Add(v.d.Path.Child("namespace"), "is required: set it here or at the top of the input")
-		})
+		v.validate(v.requireNamespace)
 	}
 
 	c, problem := v.cluster()
@@ -144,6 +143,14 @@ func (v *evaluation) place(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resou
 	}
 	r.Hold = cmp.Or(problem, v.holdIfIncomplete(), conflict)
 	return r
+}
+
+func (v *evaluation) requireNamespace(faults *fault.List) {
+	if path := v.d.Path.Child("namespace"); v.options.Literal {
+		faults.Required(path, "") // A shipped kind has no input.
+	} else {
+		faults.Add(path, "is required: set it here or at the top of the input")
+	}
 }
 
 func (v *evaluation) stateOf(service btp.Service, foreign []usage.End) State {

@@ -37,11 +37,18 @@ type Scope struct {
 	stopped bool
 	// wholeMap is a map that comes and goes, if the last result had one in it.
 	wholeMap Ref
+	// optionals has the programs that gave an optional, and omitted the paths at
+	// which that was empty. An Origin needs both.
+	optionals map[*program]bool
+	omitted   map[string]bool
 }
 
 // NewScope returns a Scope that adds what goes wrong to faults.
 func (c *Compiler) NewScope(faults *fault.List) *Scope {
-	return &Scope{Variables: map[string]*structpb.Value{}, compiler: c, faults: faults, programs: map[string]*program{}}
+	return &Scope{
+		Variables: map[string]*structpb.Value{}, compiler: c, faults: faults,
+		programs: map[string]*program{}, optionals: map[*program]bool{}, omitted: map[string]bool{},
+	}
 }
 
 // CheckAmount refuses a value that has too many expressions, before any time
@@ -129,6 +136,9 @@ func (s *Scope) Eval(v *structpb.Value, path *field.Path, available func(Use) bo
 	return s.rewrite(v, path, func(text string, path *field.Path) *structpb.Value {
 		value, err := (&evaluation{Scope: s, path: path, available: available, gaps: gaps}).text(text)
 		if err == nil {
+			if value == nil {
+				s.omitted[path.String()] = true
+			}
 			return value
 		}
 		if !errors.Is(err, errUnknown) {
@@ -163,7 +173,7 @@ func (s *Scope) rewrite(v *structpb.Value, path *field.Path, replace func(string
 		for _, key := range wire.Keys(k.StructValue) {
 			at := fault.Key(path, key)
 			if Contains(key) {
-				s.faults.Add(at, "a key cannot hold an expression: let one expression yield the whole map")
+				s.faults.Add(at, "a key cannot hold an expression: write it out, or let one expression yield the whole map")
 			}
 			if item := s.rewrite(k.StructValue.GetFields()[key], at, replace); item != nil {
 				fields[key] = item

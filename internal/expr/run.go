@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/interpreter"
 	"google.golang.org/protobuf/types/known/structpb"
@@ -92,6 +93,8 @@ func (e *evaluation) expression(source string, asText bool) (*structpb.Value, er
 		return nil, errUnknown
 	case err != nil && strings.HasPrefix(err.Error(), "no such key"):
 		return nil, e.unset(p, err)
+	case err != nil && strings.HasPrefix(err.Error(), "no such overload"):
+		return nil, fmt.Errorf("%w: a value has another type than this takes, so convert it, as with string() or int()", err)
 	case gap != nil:
 		e.gaps.AddGuess(e.path, *gap)
 	case err == nil && e.wholeMap != nil:
@@ -114,6 +117,8 @@ func (e *evaluation) unset(p *program, err error) error {
 		switch {
 		case use.Ref.InElement() && at != nil:
 			advice = "give every element that field, or give it a default as in each.value.?size.orValue(1)"
+		case use.Ref[0] == Parameters && at != nil:
+			advice = "set that parameter in the claim, or have the class give it a default"
 		case slices.Contains(entryVariables, use.Ref[0]) && (at != nil || use.Index != nil):
 			advice = "add that item to the loop, or give it a default as in instances.queue[?'orders'].id.orValue('')"
 		}
@@ -154,6 +159,9 @@ func (e *evaluation) value(p *program, asText bool) (v *structpb.Value, gap *Gap
 		seen.firstWatched = e.ElementFrom
 	}
 	result, lenient, err := e.run(p, seen)
+	if _, isOptional := result.(*types.Optional); isOptional {
+		e.optionals[p] = true
+	}
 	if e.wholeMap = nil; err == nil {
 		v, err = e.convert(result, 0)
 	}

@@ -18,10 +18,16 @@ func (l *List) Required(path *field.Path, value string) bool {
 	return value != ""
 }
 
+// NameRule is IsName as advice.
+const NameRule = "at most 253 lower-case letters, digits, '-' and '.', and start and end with a letter or digit"
+
+// IsName reports whether a Kubernetes resource may have a name.
+func IsName(name string) bool { return len(validation.IsDNS1123Subdomain(name)) == 0 }
+
 // Name checks the name of a Kubernetes resource.
 func (l *List) Name(path *field.Path, name string) {
-	if l.Required(path, name) && len(validation.IsDNS1123Subdomain(name)) > 0 {
-		l.Add(path, "%q is not a valid name: use at most 253 lower-case letters, digits, '-' and '.', and start and end with a letter or digit", name)
+	if l.Required(path, name) && !IsName(name) {
+		l.Add(path, "%q is not a valid name: use %s", name, NameRule)
 	}
 }
 

@@ -26,6 +26,8 @@ type Fault struct {
 	Message string
 	// Given are the other fields from whose values the fault follows.
 	Given []string
+	// Mismatch is set for a value of the wrong type.
+	Mismatch *Mismatch
 }
 
 // A List collects faults. The zero value is empty.

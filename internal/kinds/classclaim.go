@@ -130,21 +130,26 @@ func (c *classClaim) stack(t *class.Terms, parameters *structpb.Struct) {
 		input = wire.With(input, escaped(wire.Value(c.spec.Rotate)), string(document.Bindings), key, "rotate")
 	}
 
+	rotate := fault.Move{From: fault.Key(classPath.Child(string(document.Bindings)), key).Child("rotate"), To: specPath.Child("rotate")}
 	states := c.engine.Run(c.e.Plan, input, engine.Options{
-		Variables: class.Variables(c.e.XR, parameters),
-		Admit:     admit(c.e.Plan),
-		Options: document.Options{Path: classPath, PathOf: func(name document.Name) *field.Path {
+		Moves:      fault.Moves{rotate, publishedSecret},
+		Parameters: specPath.Child("parameters"),
+		Variables:  class.Variables(c.e.XR, parameters),
+		Admit:      admit(c.e.Plan),
+		Options: document.Options{Path: classPath, Wording: classWording, PathOf: func(name document.Name) *field.Path {
 			if own := deliveryPath(name.Key); own != nil && name.Kind == document.Deliveries {
 				return own
 			}
 			return fault.Key(classPath.Child(string(name.Kind)), name.Key)
 		}},
 	})
+	askForSecretName(c.e.Plan, c.e.Faults)
+	referToPlatformTeam(c.e.Faults)
 
 	c.status.Binding = published(deliveries, states, c.status.Binding)
 	switch binding := states[document.Name{Kind: document.Bindings, Key: key}]; {
 	case binding.Off:
-		c.e.Faults.Add(classPath.Child("publish", "binding"), "when leaves out bindings.%s for these parameters: change them, or tell the platform team", key)
+		c.e.Faults.Add(specPath.Child("parameters"), "the class publishes bindings.%s, and its when leaves that out for these parameters: change them, or tell the platform team", key)
 	case binding.Ready:
 		t.Bound = true
 		c.status.ProvisionedResourceRef = refTo(binding.Service.Target)

@@ -79,11 +79,15 @@ func setStatus(p *plan.Plan, status any) {
 
 // run passes a claim's input to the engine. A refusal holds all that exists.
 func (a *Adapter) run(p *plan.Plan, in v1beta1.Services, refusal *reason.Problem) engine.States {
-	o := engine.Options{Options: document.Options{Path: specPath, Literal: true, PathOf: pathOf}, Hold: refusal, Admit: admit(p)}
+	o := engine.Options{Options: document.Options{Path: specPath, Literal: true, PathOf: pathOf, Wording: claimWording}, Moves: claimMoves, Hold: refusal, Admit: admit(p)}
 	if importedName(p) != "" {
-		o.Import = annotationImport
+		o.Import, o.Moves = annotationImport, importMoves
 	}
-	return a.engine.Run(p, wire.Encode(in), o)
+	earlier := len(p.Faults)
+	states := a.engine.Run(p, wire.Encode(in), o)
+	askForSecretName(p, p.Faults[earlier:])
+	adviseNewClaim(p, p.Faults[earlier:])
+	return states
 }
 
 func importedName(p *plan.Plan) string {

@@ -15,6 +15,7 @@ func (a *Adapter) mapping(p *plan.Plan) {
 	spec := specOf[v1alpha1.MappingSpec](p)
 	in := v1beta1.Mapping{MappingSpec: spec.ForProvider.MappingSpec, ProviderConfigRef: spec.ProviderConfigRef, DeletionPolicy: spec.DeletionPolicy}
 	in.Cluster = &spec.ForProvider.Cluster
+	p.Fixed = map[string][]string{document.IDOf(document.Name{Kind: document.Mappings, Key: key}): {"targetNamespace"}}
 
 	states := a.run(p, v1beta1.Services{Mappings: map[string]v1beta1.Mapping{key: in}}, tenancy.Mapping(p, spec))
 

@@ -15,7 +15,7 @@ func (a *Adapter) instance(p *plan.Plan) {
 	in := v1beta1.Instance{InstanceSpec: spec.ForProvider.InstanceSpec}
 	in.Entry, in.Resource = resource(p, spec.Management, spec.ForProvider.Placement)
 	in.DeletionProtection = spec.DeletionProtection
-	fix(p, document.Instances, spec.Management, "serviceOfferingName")
+	fix(p, document.Instances, spec.Management, "serviceOfferingName", "btpAccessCredentialsSecret")
 
 	states := a.run(p, v1beta1.Services{
 		Defaults:  v1beta1.Defaults{Cluster: &spec.Cluster},
@@ -32,7 +32,7 @@ func (a *Adapter) binding(p *plan.Plan) {
 	in := v1beta1.Binding{BindingSpec: spec.ForProvider.BindingSpec, Rotate: spec.Rotate}
 	in.Entry, in.Resource = resource(p, spec.Management, spec.ForProvider.Placement)
 	deliveries := deliveriesOf(p, v1beta1.Delivery{Binding: key}, spec.Publish, spec.Deliveries)
-	fix(p, document.Bindings, spec.Management, "serviceInstanceName", "secretName")
+	fix(p, document.Bindings, spec.Management, "serviceInstanceName", "serviceInstanceNamespace", "externalName", "secretName", "secretKey", "secretRootKey")
 
 	states := a.run(p, v1beta1.Services{
 		Defaults:   v1beta1.Defaults{Cluster: &spec.Cluster},

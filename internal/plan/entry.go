@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -28,6 +29,8 @@ type Entry struct {
 	Intent lifecycle.Intent
 	// After has the places of the entries that this one waits for.
 	After []*field.Path
+	// Wording has what the user writes for a field of the entry, if that is not the field.
+	Wording map[string]string
 
 	problems []reason.Problem
 	// applying is true if something that the entry has declared is not observed so yet.
@@ -136,6 +139,9 @@ func (e *Entry) Advise(edit string, fields ...string) string {
 	}
 	return edit
 }
+
+// Word returns what advice calls one of the entry's fields.
+func (e *Entry) Word(name string) string { return cmp.Or(e.Wording[name], name) }
 
 // IsFixed reports whether the API server refuses an edit to one of the entry's fields.
 func (e *Entry) IsFixed(name string) bool { return slices.Contains(e.Fixed[e.ID], name) }

@@ -36,9 +36,9 @@ func (d decoder) decode(v *structpb.Value, into reflect.Value, path *field.Path)
 	if Absent(v) {
 		return
 	}
-	if want, got := wanted(into.Type()), Describe(v); want != "" && want != got {
-		if d.faults != nil {
-			d.faults.Add(path, "must be %s, not %s%s", want, got, advice(want, got))
+	if want := wanted(into.Type()); want != "" && want != Describe(v) {
+		if d.faults != nil && !d.faults.Full() {
+			d.faults.Append(mismatch(v, into.Type(), path.String()))
 		}
 		return
 	}
@@ -127,64 +127,4 @@ func Unknown(s *structpb.Struct, known []string, path *field.Path, faults *fault
 			faults.Add(fault.Key(path, key), "unknown field: %s", fault.Suggest(key, known))
 		}
 	}
-}
-
-const (
-	aString = "a string"
-	aBool   = "true or false"
-	aNumber = "a number"
-	aList   = "a list"
-	aMap    = "a map"
-)
-
-// Describe names a value's type as a message would.
-func Describe(v *structpb.Value) string {
-	switch v.GetKind().(type) {
-	case *structpb.Value_StringValue:
-		return aString
-	case *structpb.Value_BoolValue:
-		return aBool
-	case *structpb.Value_NumberValue:
-		return aNumber
-	case *structpb.Value_ListValue:
-		return aList
-	case *structpb.Value_StructValue:
-		return aMap
-	}
-	return "null"
-}
-
-// wanted describes the values that fit a type, or is empty if all do.
-func wanted(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.String:
-		return aString
-	case reflect.Bool:
-		return aBool
-	case reflect.Int, reflect.Int64:
-		return aNumber
-	case reflect.Slice:
-		return aList
-	case reflect.Map, reflect.Struct:
-		return aMap
-	case reflect.Pointer:
-		if t != valueType {
-			return wanted(t.Elem())
-		}
-	}
-	return ""
-}
-
-func advice(want, got string) string {
-	switch {
-	case want == aString && (got == aNumber || got == aBool):
-		return ": put it in quotes"
-	case want == aBool && got == aString:
-		return ": leave out the quotes"
-	case want == aMap && got == aString:
-		return ": write it as YAML, without quotes or '|'"
-	case want == aList && got == aString:
-		return ": put it in [ ]"
-	}
-	return ""
 }

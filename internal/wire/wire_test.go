@@ -55,9 +55,9 @@ func TestDecodeReportsWhatReadSkips(t *testing.T) {
 	var faults fault.List
 	Decode[sample](v, field.NewPath("in"), &faults)
 	want := fault.List{
-		{Path: "in.on", Message: "must be true or false, not a string: leave out the quotes"},
+		{Path: "in.on", Message: "must be true or false, not a string: write one of the two, without quotes", Mismatch: &fault.Mismatch{Want: fault.Bool, Got: fault.String}},
 		{Path: "in.items[0].nme", Message: `unknown field: did you mean "name"?`},
-		{Path: "in.labels[x.y/z]", Message: "must be a string, not a number: put it in quotes"},
+		{Path: "in.labels[x.y/z]", Message: "must be a string, not a number: put it in quotes", Mismatch: &fault.Mismatch{Want: fault.String, Got: fault.Number}},
 	}
 	if diff := cmp.Diff(want, faults); diff != "" {
 		t.Errorf("Decode: -want, +got:\n%s", diff)

@@ -131,6 +131,6 @@ func TestDeliverySparesTheBindingsOwnSecret(t *testing.T) {
 	c.ready()
 	c.w.Plane.Put(edgeCluster("kyma"))
 	c.keeps(c.w.Kyma, "Secret shop/db")
-	c.reports("AlreadyExists", "deliveries.edges to kyma", "bindings.db.secretName")
+	c.reports("AlreadyExists", "deliveries.edges to kyma", "is also the target of bindings.db, so it is left alone")
 	wantDelivered(t, east, "shop/db", map[string]string{"HOST": "hana.example.org"})
 }

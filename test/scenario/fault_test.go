@@ -82,7 +82,7 @@ bindings: {b: {instance: a}}`,
 bindings: {c: {instance: a}, d: {instance: a, secretName: c}}
 mappings: {e: {instance: a, adminBinding: c}, f: {instance: a, adminBinding: d, targetNamespace: shop}}`,
 		want: []string{
-			"bindings.d.secretName: Secret shop/c is also the target of bindings.c.secretName",
+			"bindings.d.secretName: Secret shop/c is also the target of bindings.c: give one of them another name",
 			"instances.b: ServiceInstance shop/a is also the target of instances.a",
 			"mappings.f: maps the same database to the same target as mappings.e",
 		},
@@ -100,7 +100,7 @@ bindings: {b: {instance: My_DB, credentialsRotationPolicy: {rotationFrequency: 3
 			"bindings.b.credentialsRotationPolicy.enabled: is required",
 			`bindings.b.credentialsRotationPolicy.rotationFrequency: "30d" is not a duration: use the units s, m and h`,
 			`instances.My_DB.deletionPolicy: "orphan" is not allowed: did you mean "Orphan"?`,
-			`instances.My_DB.name: "My_DB" is not a valid name`,
+			`instances.My_DB.name: is required, as the key "My_DB" is not a valid name`,
 			"instances[a b]: is not a valid key",
 			`namespace: "Shop" is not a valid namespace`,
 			"pollInterval: must be at least 1s",
