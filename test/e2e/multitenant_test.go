@@ -44,7 +44,8 @@ func TestTenantsComeAndGo(t *testing.T) {
 		s.Now(s.Kyma.Secret(name).Exists())
 	}
 
-	nothingShared := s.NoNewCalls()
+	// The database's record has the mappings of all tenants.
+	shared := len(s.Record())
 	xr.Patch("spec: {tenants: [$NS-c, $NS-a, $NS-b]}")
 	s.Eventually(xr.Available(), xr.FieldIs("status.readyTenants[*]", "$NS-a $NS-b $NS-c"))
 
@@ -54,7 +55,10 @@ func TestTenantsComeAndGo(t *testing.T) {
 	slices.Reverse(deletions)
 	s.Within(2*s.Timeout, kit.Hurry(xr.Composed()...), saw("a", append(life("create", "a"), deletions...)...), s.Mapped(id, target("b"), target("c")), xr.Available())
 	s.Now(
-		nothingShared, saw("b", life("create", "b")...), saw("c", life("create", "c")...),
+		saw("b", life("create", "b")...), saw("c", life("create", "c")...),
 		xr.FieldIs("status.readyTenants[*]", "$NS-b $NS-c"), s.Kyma.Secret("hdi").In("$NS-a").Gone(),
 	)
+	if got, want := s.Record()[shared:].Strings(), []string{life("create", "c")[0], life("delete", "a")[0]}; !slices.Equal(got, want) {
+		t.Errorf("beside the tenants' own: want the calls %q, got %q", want, got)
+	}
 }
