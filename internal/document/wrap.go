@@ -120,6 +120,9 @@ func control(name string, v *structpb.Value) *structpb.Value {
 	text := v.GetStringValue()
 	switch name {
 	case "dependsOn":
+		if _, isText := v.GetKind().(*structpb.Value_StringValue); !isText {
+			return v
+		}
 		return wire.Value(strings.Fields(strings.ReplaceAll(text, ",", " ")))
 	case "rotate", "deletionPolicy":
 		return v

@@ -18,12 +18,13 @@ func controlled(annotation, want string) advice {
 }
 
 var wrapAdvice = map[string]advice{
-	"Bool":       controlled(`adopt: <<"yes"=>"true">>`, `adopt]: must be "true" or "false": write one of the two, in lower case and in quotes`),
-	"UpperCase":  controlled(`deletion-protection: <<"False"=>"false">>`, `deletion-protection]: must be "true" or "false"`),
-	"Policy":     controlled(`deletion-policy: <<"true"=>Orphan>>`, `deletion-policy]: "true" is not allowed: use one of Delete, Orphan`),
-	"Unknown":    controlled("<<deletionPolicy=>deletion-policy>>: Orphan", "deletionPolicy]: unknown annotation: did you mean"),
-	"OtherKinds": manifestWith("<<annotations: {kyma.fn.crossplane.io/rotate: now}=>>>", "", "rotate]: is only for a ServiceBinding: remove it here"),
-	"DependsOn":  manifestWith("<<annotations: {kyma.fn.crossplane.io/depends-on: db}=>>>", "", `depends-on]: "db" names no entry`),
+	"Bool":            controlled(`adopt: <<"yes"=>"true">>`, `adopt]: must be "true" or "false": write one of the two, in lower case and in quotes`),
+	"UpperCase":       controlled(`deletion-protection: <<"False"=>"false">>`, `deletion-protection]: must be "true" or "false"`),
+	"Policy":          controlled(`deletion-policy: <<"true"=>Orphan>>`, `deletion-policy]: "true" is not allowed: use one of Delete, Orphan`),
+	"Unknown":         controlled("<<deletionPolicy=>deletion-policy>>: Orphan", "deletionPolicy]: unknown annotation: did you mean"),
+	"OtherKinds":      manifestWith("<<annotations: {kyma.fn.crossplane.io/rotate: now}=>>>", "", "rotate]: is only for a ServiceBinding: remove it here"),
+	"DependsOnNumber": manifestWith("<<annotations: {kyma.fn.crossplane.io/depends-on: 1}=>>>", "", "depends-on]: must be"),
+	"DependsOn":       manifestWith("<<annotations: {kyma.fn.crossplane.io/depends-on: db}=>>>", "", `depends-on]: "db" names no entry`),
 
 	"Name":        manifestWith("name: <<A=>a>>", "", `resources[a].metadata.name: "A" is not a valid name`),
 	"Label":       manifestWith(`labels: {v: <<1=>"1">>}`, "", "resources[a].metadata.labels.v: must be a string, not a number: put it in quotes"),
