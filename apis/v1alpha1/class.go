@@ -10,16 +10,17 @@ import (
 // it and gets a Secret to bind.
 //
 // +kubebuilder:object:root=true
-// +kubebuilder:resource:scope=Cluster,categories=kyma,shortName=cic
+// +kubebuilder:resource:scope=Cluster,categories=kyma-platform,shortName=cic
 // +kubebuilder:printcolumn:name=DESCRIPTION,type=string,JSONPath=`.spec.description.short`
 // +kubebuilder:printcolumn:name=VARIANT,type=string,JSONPath=`.status.variant`
+// +kubebuilder:printcolumn:name=REVISION,type=string,JSONPath=`.status.revision`,priority=1
 // +kubebuilder:printcolumn:name=REASON,type=string,JSONPath=`.status.conditions[?(@.type=='ServicesReady')].reason`,priority=1
 type ClusterInstanceClass struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// Spec has exactly one of provisioner.services, provisioner.crossplane and
-	// pool. A change affects only the claims that are not bound yet.
+	// pool. By default a change affects only the claims that are not bound yet.
 	Spec ClassSpec `json:"spec"`
 
 	// Status tells those who claim the class what it takes and gives.
@@ -38,7 +39,15 @@ type ClassSpec struct {
 
 	// Pool hands each claim one of the resources that exist.
 	Pool *Pool `json:"pool,omitempty"`
+
+	// ClaimUpdatePolicy Automatic moves every claim to the class as it is now. With
+	// Manual, the default, a bound claim moves once its classRevision says so.
+	// +kubebuilder:validation:Enum=Manual;Automatic
+	ClaimUpdatePolicy string `json:"claimUpdatePolicy,omitempty"`
 }
+
+// UpdateAutomatic is the ClaimUpdatePolicy that moves every claim.
+const UpdateAutomatic = "Automatic"
 
 // A Description presents a class.
 type Description struct {
@@ -192,6 +201,9 @@ type Pool struct {
 type ClassStatus struct {
 	// Variant is services, crossplane or pool.
 	Variant string `json:"variant,omitempty"`
+
+	// Revision changes with what the class promises.
+	Revision string `json:"revision,omitempty"`
 
 	// ClaimParameters describes the parameters that a claim may set.
 	ClaimParameters *ClaimParameters `json:"claimParameters,omitempty"`

@@ -14,6 +14,7 @@ import (
 // +kubebuilder:metadata:labels="servicebinding.io/provisioned-service=true"
 // +kubebuilder:printcolumn:name=CLASS,type=string,JSONPath=`.spec.classRef.name`
 // +kubebuilder:printcolumn:name=SECRET,type=string,JSONPath=`.status.binding.name`
+// +kubebuilder:printcolumn:name=CURRENT,type=string,JSONPath=`.status.conditions[?(@.type=='ClassCurrent')].status`
 // +kubebuilder:printcolumn:name=REASON,type=string,JSONPath=`.status.conditions[?(@.type=='ServicesReady')].reason`
 type ClassClaim struct {
 	metav1.TypeMeta   `json:",inline"`
@@ -32,6 +33,10 @@ type ClassClaimSpec struct {
 	// claim on it.
 	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="classRef is immutable: to change it, make a new claim, which takes no data along"
 	ClassRef v1beta1.NameRef `json:"classRef"`
+
+	// ClassRevision moves the claim to its class as that is now, if the class has
+	// this status.revision. Any other value changes nothing.
+	ClassRevision string `json:"classRevision,omitempty"`
 
 	// Parameters must fit the schema in the class's status.claimParameters.
 	// +kubebuilder:validation:Schemaless
@@ -57,6 +62,9 @@ type ClassClaimSpec struct {
 type ClassClaimStatus struct {
 	// Binding names the published Secret, once it is there.
 	Binding *PublishedSecret `json:"binding,omitempty"`
+
+	// ClassRevision is the revision of the class that the claim has.
+	ClassRevision string `json:"classRevision,omitempty"`
 
 	// ProvisionedResourceRef is the composite resource or the ServiceBinding that
 	// was made for the claim.

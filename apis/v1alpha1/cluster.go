@@ -10,7 +10,7 @@ import (
 // Deliveries select it by its labels.
 //
 // +kubebuilder:object:root=true
-// +kubebuilder:resource:scope=Cluster,categories=kyma,shortName=kcl
+// +kubebuilder:resource:scope=Cluster,categories=kyma-platform,shortName=kcl
 // +kubebuilder:printcolumn:name=CLUSTER-ID,type=string,JSONPath=`.status.clusterID`
 // +kubebuilder:printcolumn:name=REASON,type=string,JSONPath=`.status.conditions[?(@.type=='ServicesReady')].reason`
 type KymaCluster struct {
@@ -48,49 +48,6 @@ type ClusterSpec struct {
 	// Grants say what claims may use. To revoke one stops changes and deletes
 	// nothing.
 	Grants []Grant `json:"grants,omitempty"`
-}
-
-// A Grant lets the claims of some namespaces use a cluster. In each of its
-// lists, "*" stands for anything.
-type Grant struct {
-	// ClaimNamespaces are the namespaces whose claims get the grant. In this
-	// list and those beside it, "*" stands for anything.
-	// +kubebuilder:validation:MinItems=1
-	ClaimNamespaces []string `json:"claimNamespaces"`
-
-	// Namespaces are those that the claims may use in the cluster, with every
-	// instance and binding in them. Defaults to the one that has the name of the
-	// claim's own.
-	Namespaces []string `json:"namespaces,omitempty"`
-
-	// AllNamespaces lets a mapping map the whole cluster.
-	AllNamespaces bool `json:"allNamespaces,omitempty"`
-
-	// BTPAccessCredentialsSecrets are the values allowed for
-	// btpAccessCredentialsSecret, each of which leads to another subaccount.
-	BTPAccessCredentialsSecrets []string `json:"btpAccessCredentialsSecrets,omitempty"`
-
-	// CredentialsSecretNamespaces are the values allowed for
-	// credentialsSecretNamespace. Whoever can read Secrets there gets the admin
-	// credentials.
-	CredentialsSecretNamespaces []string `json:"credentialsSecretNamespaces,omitempty"`
-
-	// AdminCredentialsSecrets are the Secrets, as namespace/name, that
-	// adminCredentialsSecretRef may name outside the claim's namespace.
-	AdminCredentialsSecrets []string `json:"adminCredentialsSecrets,omitempty"`
-
-	// ClusterIDConfigMaps are the ConfigMaps, as namespace/name, that
-	// clusterIdConfigMapRef may name besides the cluster's own.
-	ClusterIDConfigMaps []string `json:"clusterIdConfigMaps,omitempty"`
-
-	// Databases are the IDs, and the names of provider-btp ServiceInstances, that
-	// a mapping may name.
-	Databases []string `json:"databases,omitempty"`
-
-	// MappingTargets are the Cloud Foundry orgs and the subaccounts that a mapping
-	// may name, by GUID or by the name of the provider's resource. Write org/space
-	// to grant one space, and not the whole org.
-	MappingTargets []string `json:"mappingTargets,omitempty"`
 }
 
 // ClusterStatus is the status of a KymaCluster.

@@ -1,6 +1,6 @@
 // Package v1alpha1 holds the kinds that the Configuration ships. Their XRDs and
-// field reference are generated from these types; a namespaced kind becomes a
-// claim, and its composite resource gets an X in front.
+// field reference are generated from these types. A team's kind has two forms: a
+// namespaced composite resource, and a claim, whose composite resource gets an X in front.
 //
 // +groupName=kyma.fn.crossplane.io
 // +versionName=v1alpha1
@@ -8,8 +8,13 @@ package v1alpha1
 
 import "github.com/functionkyma/function-kyma/input/v1beta1"
 
-// Group is the API group of the shipped kinds.
-const Group = "kyma.fn.crossplane.io"
+// The API groups of the shipped kinds.
+const (
+	// Group has the claims and the cluster-scoped kinds.
+	Group = "kyma.fn.crossplane.io"
+	// NamespacedGroup has the namespaced composite resources.
+	NamespacedGroup = "kyma.m.fn.crossplane.io"
+)
 
 // A ManagementAction is something that may be done to a resource.
 //

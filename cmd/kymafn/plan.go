@@ -14,10 +14,13 @@ import (
 	"golang.org/x/term"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/internal/kymafn/live"
 	"github.com/functionkyma/function-kyma/internal/kymafn/preview"
 	"github.com/functionkyma/function-kyma/internal/kymafn/report"
+	"github.com/functionkyma/function-kyma/internal/kymafn/source"
 	"github.com/functionkyma/function-kyma/internal/kymafn/subject"
+	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
 type planCmd struct {
@@ -29,7 +32,7 @@ type planCmd struct {
 
 // Help is called by kong.
 func (*planCmd) Help() string {
-	return "With --observed-resources it reads only files. Otherwise it reads the control plane: the XR that is given, or else all that use the Composition. " +
+	return "With --observed-resources it reads only files. Otherwise it reads the control plane: the XR that is given, all that use the Composition, or all claims of a class. " +
 		"It writes nothing. It exits with 0 for no change, 1 for an error, 2 for changes, and 3 if any is a Delete."
 }
 
@@ -50,8 +53,11 @@ func (c *planCmd) Run(ctx context.Context, s streams) error {
 		return err
 	}
 	plan := planOne
-	if in.xr.Object == nil {
+	switch {
+	case in.xr.Object == nil:
 		plan = planAll
+	case in.xr.Ref().GroupKind() == "ClusterInstanceClass."+v1alpha1.Group && in.Known.Live != nil:
+		plan = planClass
 	}
 	plans, err := plan(ctx, in, player, s)
 	if err != nil {
@@ -107,8 +113,39 @@ func planAll(ctx context.Context, in *inputs, player *preview.Player, s streams)
 		return nil, err
 	}
 	xrs, err := in.Users(ctx)
-	if err != nil || len(xrs) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	return planFleet(ctx, in, player, s, xrs)
+}
+
+// planClass shows what it does to each claim of a class to move to the class in the file.
+func planClass(ctx context.Context, in *inputs, player *preview.Player, s streams) ([]preview.Plan, error) {
+	// A fault in the class is an error even if it has no claim.
+	if _, err := planOne(ctx, in, player, s); err != nil {
+		return nil, err
+	}
+	class := in.xr
+	manual := class.Text("spec.claimUpdatePolicy") != v1alpha1.UpdateAutomatic
+	class.Object = class.Copy()
+	class.Set("spec.claimUpdatePolicy", v1alpha1.UpdateAutomatic)
+	in.Known.Files = append([]source.Document{class}, in.Known.Files...)
+	xrs, err := in.Claims(ctx, class.Ref().Name)
+	if err != nil {
+		return nil, err
+	}
+	plans, err := planFleet(ctx, in, player, s, xrs)
+	for i := range plans {
+		if manual {
+			plans[i].Assumed = append(plans[i].Assumed, "each claim is moved to this class, though its claimUpdatePolicy is Manual")
+		}
+	}
+	return plans, err
+}
+
+func planFleet(ctx context.Context, in *inputs, player *preview.Player, s streams, xrs []sim.Object) ([]preview.Plan, error) {
+	if len(xrs) == 0 {
+		return nil, nil
 	}
 	bar := progressbar.NewOptions(len(xrs),
 		progressbar.OptionSetWriter(s.err), progressbar.OptionSetVisibility(isTerminal(s.err)),

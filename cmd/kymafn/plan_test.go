@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -282,4 +283,15 @@ func TestOtherSteps(t *testing.T) {
 	kymafn(t, anXR, "plan", "-", handWritten, "-o", observed).want(t, exitError, `composition.yaml:7: cannot run the step "first": no file has the Function "template"`)
 	server.Stop()
 	kymafn(t, anXR, "plan", "-", handWritten, functions, "-o", observed).want(t, exitError, "cannot call template at 127.0.0.1:")
+}
+
+func TestPlanOfAClaimThatMovesOn(t *testing.T) {
+	claim, class := examples+"catalog/claim.yaml", examples+"catalog/xsuaa.yaml"
+	observed := file(t, "observed.yaml", kymafn(t, "", "render", claim, "-e", class).want(t, 0).out)
+	changed := edited(t, class, "servicePlanName: application", "servicePlanName: broker")
+	stays := kymafn(t, "", "plan", claim, "-o", observed, "-e", changed).want(t, 0, "set spec.classRevision to ")
+
+	revision := regexp.MustCompile(`classRevision to (\w+)`).FindStringSubmatch(stays.out + stays.err)[1]
+	moving := edited(t, claim, "  parameters:", "  classRevision: "+revision+"\n  parameters:")
+	kymafn(t, "", "plan", moving, "-o", observed, "-e", changed).want(t, exitChanges, "Update ServiceInstance team-a/login", "servicePlanName")
 }

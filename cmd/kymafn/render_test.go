@@ -107,7 +107,7 @@ func TestRenderMakesUpWhatIsOnlyReferredTo(t *testing.T) {
 
 func TestRenderKnowsTheShippedKinds(t *testing.T) {
 	for path, want := range map[string]string{
-		"kinds/instance.yaml": "kind: XKymaServiceInstance", "kinds/binding.yaml": "name: destination-binding",
+		"kinds/instance.yaml": "name: destination-instance-main-", "kinds/review.yaml": "kind: GrantReview", "kinds/binding.yaml": "name: destination-binding",
 		"kinds/mapping.yaml": "kind: InstanceMapping", "kinds/cluster.yaml": "clusterID: 00000000-", "catalog/xsuaa.yaml": "variant: services",
 	} {
 		kymafn(t, "", "render", examples+path).want(t, 0, want)
@@ -119,6 +119,13 @@ func TestRenderKnowsTheShippedKinds(t *testing.T) {
   spec: {%s: {name: production}, forProvider: {` + aPlan + `}}}`
 	kymafn(t, fmt.Sprintf(claim, "providerConfigRef"), "render", "-").want(t, 0, "a KymaCluster grants what is asked for")
 	kymafn(t, fmt.Sprintf(claim, "kymaClusterRef"), "render", "-", "-e", examples+"kinds/cluster.yaml").want(t, exitError, "<stdin>:2: ", "NotGranted")
+	kymafn(t, fmt.Sprintf(claim, "kymaClusterRef"), "render", "-").want(t, 0, "kind: XKymaServiceInstance")
+
+	// No wildcard covers this plan.
+	kymafn(t, "", "render", edited(t, examples+"kinds/instance.yaml", "lite", "admin-api-access")).want(t, 0, "grants what is asked for")
+	kymafn(t, "", "render", examples+"kinds/binding.yaml", "-e", examples+"kinds/cluster.yaml").want(t, 0, "is of a service that is granted")
+	container := edited(t, examples+"kinds/instance.yaml", "destination\n    servicePlanName: lite", "hana\n    servicePlanName: hdi-shared")
+	kymafn(t, "", "render", container, "-e", examples+"kinds/cluster.yaml").want(t, 0, "state: Admitted")
 }
 
 func TestRenderTakesTheXRDAndTheContext(t *testing.T) {

@@ -20,7 +20,7 @@ spec:
       servicebinding.io/provisioned-service: "true"
   names:
     categories:
-    - kyma
+    - kyma-platform
     kind: XClassClaim
     plural: xclassclaims
     shortNames:
@@ -33,6 +33,9 @@ spec:
       type: string
     - jsonPath: .status.binding.name
       name: SECRET
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='ClassCurrent')].status
+      name: CURRENT
       type: string
     - jsonPath: .status.conditions[?(@.type=='ServicesReady')].reason
       name: REASON
@@ -63,6 +66,11 @@ spec:
                 - message: 'classRef is immutable: to change it, make a new claim,
                     which takes no data along'
                   rule: self == oldSelf
+              classRevision:
+                description: classRevision moves the claim to its class as that is
+                  now, if the class has this status.revision. Any other value changes
+                  nothing.
+                type: string
               deliveries:
                 additionalProperties:
                   properties:
@@ -450,6 +458,10 @@ spec:
                 required:
                 - name
                 type: object
+              classRevision:
+                description: classRevision is the revision of the class that the claim
+                  has.
+                type: string
               observedGeneration:
                 description: observedGeneration is the generation that this status
                   describes.

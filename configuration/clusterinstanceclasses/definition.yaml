@@ -9,7 +9,7 @@ spec:
   group: kyma.fn.crossplane.io
   names:
     categories:
-    - kyma
+    - kyma-platform
     kind: ClusterInstanceClass
     plural: clusterinstanceclasses
     shortNames:
@@ -24,6 +24,10 @@ spec:
     - jsonPath: .status.variant
       name: VARIANT
       type: string
+    - jsonPath: .status.revision
+      name: REVISION
+      priority: 1
+      type: string
     - jsonPath: .status.conditions[?(@.type=='ServicesReady')].reason
       name: REASON
       priority: 1
@@ -37,8 +41,17 @@ spec:
         properties:
           spec:
             description: spec has exactly one of provisioner.services, provisioner.crossplane
-              and pool. A change affects only the claims that are not bound yet.
+              and pool. By default a change affects only the claims that are not bound
+              yet.
             properties:
+              claimUpdatePolicy:
+                description: claimUpdatePolicy Automatic moves every claim to the
+                  class as it is now. With Manual, the default, a bound claim moves
+                  once its classRevision says so.
+                enum:
+                - Manual
+                - Automatic
+                type: string
               description:
                 description: description presents the class in the catalog.
                 properties:
@@ -284,6 +297,9 @@ spec:
                   describes.
                 format: int64
                 type: integer
+              revision:
+                description: revision changes with what the class promises.
+                type: string
               variant:
                 description: variant is services, crossplane or pool.
                 type: string

@@ -9,7 +9,7 @@ spec:
   group: kyma.fn.crossplane.io
   names:
     categories:
-    - kyma
+    - kyma-platform
     kind: KymaCluster
     plural: kymaclusters
     shortNames:
@@ -117,6 +117,42 @@ spec:
                         to the one that has the name of the claim's own.
                       items:
                         type: string
+                      type: array
+                    services:
+                      description: services are what the claims may create, import
+                        and bind in those namespaces. Omitted, the namespaced kinds
+                        get none, and the claims of kyma.fn.crossplane.io any.
+                      items:
+                        properties:
+                          max:
+                            description: max is how many instances of these plans
+                              each of the claimNamespaces may have in the cluster.
+                              To lower it deletes nothing. Omitted, there is no limit.
+                            format: int64
+                            minimum: 0
+                            type: integer
+                          offering:
+                            description: offering is a serviceOfferingName, or "*".
+                            minLength: 1
+                            type: string
+                          parameterSchema:
+                            description: parameterSchema is an OpenAPI v3 schema that
+                              an instance's parameters must fit. It sets no default,
+                              and rules out parametersFrom.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          plans:
+                            description: 'plans are the values allowed for servicePlanName.
+                              "*" covers no plan whose credentials reach the whole
+                              subaccount, nor reference-instance: name those.'
+                            items:
+                              type: string
+                            minItems: 1
+                            type: array
+                        required:
+                        - offering
+                        - plans
+                        type: object
                       type: array
                   required:
                   - claimNamespaces

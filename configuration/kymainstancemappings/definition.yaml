@@ -17,7 +17,7 @@ spec:
   group: kyma.fn.crossplane.io
   names:
     categories:
-    - kyma
+    - kyma-platform
     kind: XKymaInstanceMapping
     plural: xkymainstancemappings
     shortNames:

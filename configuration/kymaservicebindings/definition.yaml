@@ -20,7 +20,7 @@ spec:
       servicebinding.io/provisioned-service: "true"
   names:
     categories:
-    - kyma
+    - kyma-platform
     kind: XKymaServiceBinding
     plural: xkymaservicebindings
     shortNames:

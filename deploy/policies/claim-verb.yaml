@@ -8,7 +8,7 @@ spec:
   failurePolicy: Fail
   matchConstraints:
     resourceRules:
-    - apiGroups: [kyma.fn.crossplane.io]
+    - apiGroups: [kyma.fn.crossplane.io, kyma.m.fn.crossplane.io]
       apiVersions: ["*"]
       operations: [CREATE, UPDATE]
       resources: [classclaims]
@@ -17,6 +17,7 @@ spec:
   - name: asks-for-something
     expression: >-
       oldObject == null ||
+      object.spec.?classRevision.orValue('') != oldObject.spec.?classRevision.orValue('') ||
       object.spec.?parameters.orValue({}) != oldObject.spec.?parameters.orValue({}) ||
       object.spec.?publish.orValue({}) != oldObject.spec.?publish.orValue({}) ||
       object.spec.?deliveries.orValue({}) != oldObject.spec.?deliveries.orValue({})

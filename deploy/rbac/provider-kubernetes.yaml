@@ -1,5 +1,5 @@
-# A namespaced XR cannot compose the cluster-scoped InstanceMapping, so it wraps
-# it in an Object whose ProviderConfig has the source InjectedIdentity.
+# A namespaced XR cannot compose a cluster-scoped resource, so it wraps it in an Object
+# whose ProviderConfig has the source InjectedIdentity.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -8,6 +8,10 @@ rules:
 - apiGroups: [inventory.hana.orchestrate.cloud.sap]
   resources: [instancemappings]
   verbs: [get, list, watch, create, patch, delete]
+# The namespaced KymaInstanceMapping and ClassClaim hand over to these.
+- apiGroups: [kyma.fn.crossplane.io]
+  resources: [xkymainstancemappings, xclassclaims]
+  verbs: [get, create, patch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

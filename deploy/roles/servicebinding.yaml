@@ -6,6 +6,6 @@ metadata:
   labels:
     servicebinding.io/controller: "true"
 rules:
-- apiGroups: [kyma.fn.crossplane.io]
+- apiGroups: [kyma.fn.crossplane.io, kyma.m.fn.crossplane.io]
   resources: [kymaservicebindings, classclaims]
   verbs: [get, list, watch]

@@ -1,5 +1,6 @@
-# Whoever may edit or view a namespace may do so with its claims. No role here
-# covers composite resources, which tenancy does not restrict.
+# Whoever may edit or view a namespace may do so with its claims, in both forms. No role
+# here covers cluster-scoped composite resources, which grants do not restrict, nor what a
+# namespaced one composes: Objects, ProviderConfigs and Usages.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -9,6 +10,9 @@ metadata:
 rules:
 - apiGroups: [kyma.fn.crossplane.io]
   resources: [kymaserviceinstances, kymaservicebindings, kymainstancemappings, classclaims]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+- apiGroups: [kyma.m.fn.crossplane.io]
+  resources: [kymaserviceinstances, kymaservicebindings, kymainstancemappings, classclaims, grantreviews]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -20,6 +24,9 @@ metadata:
 rules:
 - apiGroups: [kyma.fn.crossplane.io]
   resources: [kymaserviceinstances, kymaservicebindings, kymainstancemappings, classclaims]
+  verbs: [get, list, watch]
+- apiGroups: [kyma.m.fn.crossplane.io]
+  resources: [kymaserviceinstances, kymaservicebindings, kymainstancemappings, classclaims, grantreviews]
   verbs: [get, list, watch]
 ---
 # Classes are cluster-scoped, so this one needs a ClusterRoleBinding.

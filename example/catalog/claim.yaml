@@ -1,5 +1,5 @@
 # The credentials arrive in the Secret team-a/login-binding.
-apiVersion: kyma.fn.crossplane.io/v1alpha1
+apiVersion: kyma.m.fn.crossplane.io/v1alpha1
 kind: ClassClaim
 metadata: {name: login, namespace: team-a}
 spec:

@@ -1,5 +1,5 @@
 # The credentials arrive in the Secret team-a/destination-binding.
-apiVersion: kyma.fn.crossplane.io/v1alpha1
+apiVersion: kyma.m.fn.crossplane.io/v1alpha1
 kind: KymaServiceBinding
 metadata: {name: destination, namespace: team-a}
 spec:

@@ -9,3 +9,7 @@ spec:
   grants:
   - claimNamespaces: [team-a]
     namespaces: [shop]
+    services:
+    - {offering: destination, plans: [lite]}
+    - {offering: xsuaa, plans: [application]}
+    - {offering: hana, plans: [hdi-shared], max: 5}

@@ -1,4 +1,4 @@
-apiVersion: kyma.fn.crossplane.io/v1alpha1
+apiVersion: kyma.m.fn.crossplane.io/v1alpha1
 kind: KymaServiceInstance
 metadata: {name: destination, namespace: team-a}
 spec:

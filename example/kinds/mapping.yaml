@@ -1,5 +1,5 @@
 # Maps an existing database into its own namespace.
-apiVersion: kyma.fn.crossplane.io/v1alpha1
+apiVersion: kyma.m.fn.crossplane.io/v1alpha1
 kind: KymaInstanceMapping
 metadata: {name: hana, namespace: team-a}
 spec:

@@ -35,6 +35,10 @@ type Services struct {
 	// that earlier steps desired, as if they were entries. No expressions.
 	Wrap bool `json:"wrap,omitempty"`
 
+	// EnforceGrants holds all that the entries name to the grants of the claim's or
+	// the composite resource's namespace, as for a shipped kind. No expressions.
+	EnforceGrants bool `json:"enforceGrants,omitempty"`
+
 	// Instances are BTP service instances, by key.
 	Instances map[string]Instance `json:"instances,omitempty"`
 

@@ -45,6 +45,9 @@ type Request struct {
 	Gate *reason.Problem
 	// Import, if set, is the annotation that names Target as one that exists.
 	Import string
+	// Confined and Admit are as in cluster.Managed.
+	Confined bool
+	Admit    func(existing *structpb.Struct) *reason.Problem
 }
 
 // A Service is the state of an instance or a binding.
@@ -122,6 +125,7 @@ func managed(e *plan.Entry, m cluster.Managed, r Request, res v1beta1.Resource) 
 	m.Manifest.APIVersion, m.Manifest.Kind = r.Target.APIVersion, r.Target.Kind
 	m.Manifest.Metadata = kube.Meta{Name: r.Target.Name, Namespace: r.Target.Namespace, Labels: res.Labels, Annotations: res.Annotations}
 	m.Gate, m.Adopt, m.PolicyStated, m.HasStatus = r.Gate, res.Adopt, res.DeletionPolicy != "", true
+	m.Confined, m.Admit = r.Confined, r.Admit
 	m.IfTaken = e.Advise("use another name", "name") + ", read it with " + e.Word("observeOnly") + ", or take it over with " + e.Word("adopt")
 	if r.Import != "" {
 		// Crossplane copies the annotation back from the XR, so an edit to it does not last.

@@ -32,6 +32,7 @@ import (
 // The reasons of classes and their claims. Users rely on them: add, never rename.
 const (
 	PooledResourceNotFound reason.Reason = "PooledResourceNotFound"
+	PoolTooLarge           reason.Reason = "PoolTooLarge"
 	DefinitionNotFound     reason.Reason = "CompositeResourceDefinitionNotFound"
 	DefinitionNotValid     reason.Reason = "CompositeResourceDefinitionNotValid"
 	DefinitionNotReady     reason.Reason = "CompositeResourceDefinitionNotReady"
@@ -39,6 +40,9 @@ const (
 	ClassMatched         reason.Reason = "ClassMatched"
 	ClassDoesNotExist    reason.Reason = "ClassDoesNotExist"
 	ClassNotReady        reason.Reason = "ClassNotReady"
+	ClassCurrent         reason.Reason = "ClassCurrent"
+	ClassChanged         reason.Reason = "ClassChanged"
+	ClassIncompatible    reason.Reason = "ClassIncompatible"
 	ParametersValid      reason.Reason = "ParametersValid"
 	ParametersInvalid    reason.Reason = "ParametersInvalid"
 	NoClaimableInstances reason.Reason = "NoClaimableInstances"
@@ -95,6 +99,9 @@ func (c *Catalog) Check(p *plan.Plan, spec v1alpha1.ClassSpec) v1alpha1.ClassSta
 		if validatePool(*spec.Pool, &faults); faults == nil {
 			status.InstanceType, problem = pooledType(p, *spec.Pool)
 		}
+		if status.InstanceType != nil {
+			_, problem = membersOf(p, Offer{Pool: spec.Pool, Type: *status.InstanceType})
+		}
 	}
 
 	if faults != nil {
@@ -102,6 +109,7 @@ func (c *Catalog) Check(p *plan.Plan, spec v1alpha1.ClassSpec) v1alpha1.ClassSta
 	}
 	if !p.Entry(stored.ClassEntry, field.NewPath("class")).Report(problem) {
 		status.ClaimParameters = &v1alpha1.ClaimParameters{OpenAPIV3Schema: parameters}
+		status.Revision = offerOf(spec, status).Revision()
 	}
 	return status
 }
@@ -122,8 +130,8 @@ type claimVariable struct {
 func Variables(xr inventory.XR, parameters *structpb.Struct) map[string]*structpb.Value {
 	// This leaves room for a suffix within 63 characters.
 	const readable = 29
-	name := cmp.Or(xr.Claim.Name, xr.Name)
-	claim := claimVariable{Name: name, Namespace: xr.Claim.Namespace, ID: stored.Name(name[:min(len(name), readable)], xr.Claim.Namespace, name)}
+	namespace, name := xr.Requester.Namespace, xr.Requester.Name
+	claim := claimVariable{Name: name, Namespace: namespace, ID: stored.Name(name[:min(len(name), readable)], namespace, name)}
 	return map[string]*structpb.Value{
 		expr.Claim:      wire.Value(claim),
 		expr.Parameters: structpb.NewStructValue(cmp.Or(parameters, &structpb.Struct{})),

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/structpb"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
@@ -24,6 +25,14 @@ import (
 )
 
 const kindSecret = "Secret"
+
+// Crossplane can only list whole resources, so each draw is sent all of a pool.
+const (
+	maxMembers   = 500
+	maxPoolBytes = 8 << 20
+)
+
+var poolAdvice = fmt.Sprintf("a pool may have %d members, and all that its namespace and matchLabels select may take %d MiB: narrow those, or split it into several classes", maxMembers, maxPoolBytes>>20)
 
 func validatePool(pool v1alpha1.Pool, faults *fault.List) {
 	path := specPath.Child("pool")
@@ -110,10 +119,10 @@ func retake(e *plan.Entry, t Terms, holder map[string]string) *reason.Problem {
 
 // try composes the lock of a member that looks free.
 func try(e *plan.Entry, t Terms, own []*structpb.Struct, holder map[string]string) *reason.Problem {
-	members, membersFetched := membersOf(e, t)
-	locks, locksFetched := e.RequireAll(ownConfigMap, map[string]string{stored.LabelPoolLock: "true"})
-	if !membersFetched || !locksFetched {
-		return reason.Problemf(reason.Waiting, "waits for Crossplane to list the pool")
+	members, problem := membersOf(e.Plan, t.Offer)
+	locks, fetched := e.RequireAll(ownConfigMap, map[string]string{stored.LabelPoolLock: "true"})
+	if problem != nil || !fetched {
+		return cmp.Or(problem, listing())
 	}
 	taken := map[string]bool{}
 	for _, lock := range locks {
@@ -133,24 +142,40 @@ func try(e *plan.Entry, t Terms, own []*structpb.Struct, holder map[string]strin
 	return reason.Problemf(ResourceNotReady, "tries to take a member of the pool")
 }
 
-func membersOf(e *plan.Entry, t Terms) (members []kube.Ref, fetched bool) {
-	selector := cmp.Or(t.Pool.LabelSelector, &metav1.LabelSelector{})
+func listing() *reason.Problem {
+	return reason.Problemf(reason.Waiting, "waits for Crossplane to list the pool")
+}
+
+func membersOf(p *plan.Plan, o Offer) (members []kube.Ref, _ *reason.Problem) {
+	selector := cmp.Or(o.Pool.LabelSelector, &metav1.LabelSelector{})
 	byLabels, labelErr := metav1.LabelSelectorAsSelector(selector)
-	byFields, fieldErr := fields.ParseSelector(t.Pool.FieldSelector)
+	byFields, fieldErr := fields.ParseSelector(o.Pool.FieldSelector)
 	if labelErr != nil || fieldErr != nil {
-		return nil, true // The class says so itself.
+		return nil, nil // The class says so itself.
 	}
-	all, fetched := e.RequireAll(t.kind().At(t.Pool.Namespace, ""), selector.MatchLabels)
+	all, fetched := p.RequireAll(o.kind().At(o.Pool.Namespace, ""), selector.MatchLabels)
+	if !fetched {
+		return nil, listing()
+	}
+	size := 0
 	for _, body := range all {
+		size += proto.Size(body)
 		has := wire.Read[map[string]string](wire.Struct(body, "metadata", "labels"))
-		// A claim chooses the labels of its deliveries, and could so join any pool.
-		delivered := stored.EntryOf(body) != "" && has["crossplane.io/claim-namespace"] != ""
-		usable := t.Type.Kind == kindSecret && len(wire.Struct(body, "data").GetFields()) > 0 || secretOf(body).Name != ""
-		if usable && !delivered && !kube.Deleting(body) && byLabels.Matches(labels.Set(has)) && byFields.Matches(fieldsOf{body}) {
+		usable := o.Type.Kind == kindSecret && len(wire.Struct(body, "data").GetFields()) > 0 || secretOf(body).Name != ""
+		if usable && !deliveredByTeam(body) && !kube.Deleting(body) && byLabels.Matches(labels.Set(has)) && byFields.Matches(fieldsOf{body}) {
 			members = append(members, kube.RefOf(body))
 		}
 	}
-	return members, fetched
+	if len(members) > maxMembers || size > maxPoolBytes {
+		return nil, reason.Problemf(PoolTooLarge, "%s", poolAdvice)
+	}
+	return members, nil
+}
+
+// deliveredByTeam is true of a team's copy. The team chooses its labels, and could so join any pool.
+func deliveredByTeam(body *structpb.Struct) bool {
+	xr, _ := kube.Controller(body)
+	return stored.EntryOf(body) != "" && (kube.Label(body, kube.LabelClaimNamespace) != "" || stored.IsNamespacedKind(kube.Ref{APIVersion: xr.APIVersion}))
 }
 
 // fieldsOf shows any field of a resource to a field selector.

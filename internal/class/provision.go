@@ -53,7 +53,7 @@ func (c *Catalog) checkDefinition(p *plan.Plan, name string) (*v1alpha1.Instance
 	parameters := parametersOf(wire.Struct(fields, "spec"))
 	c.compile(parameters, field.NewPath("spec"), &faults)
 	switch {
-	case t.Group == v1alpha1.Group:
+	case t.Group == v1alpha1.Group || t.Group == v1alpha1.NamespacedGroup:
 		return t, nil, reason.Problemf(DefinitionNotValid, "%s is one of this function's, whose parameters would escape every grant: use provisioner.services", ref)
 	case t.Version == "":
 		return t, nil, reason.Problemf(DefinitionNotValid, "%s has no referenceable version: mark one", ref)

@@ -3,10 +3,10 @@ package class
 import (
 	"cmp"
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strings"
 
+	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
@@ -65,28 +65,35 @@ type Source struct {
 	Holder   *usage.End
 }
 
-// Match returns the terms of a claim, or nil if it has none. The Problem is that
-// of the class as it is now, and need not stop a claim that has terms.
-func Match(e *plan.Entry, className string) (*Terms, *reason.Problem) {
-	offer, problem := offerOf(e, className)
+// A Class is what a ready class offers now.
+type Class struct {
+	Offer
+	// MovesClaims is true if its claims are to follow it by themselves.
+	MovesClaims bool
+}
+
+// Match returns the terms of a claim, or nil if it has none, and its class as that is now.
+// The Problem is why there is no such class, and need not stop a claim that has terms.
+func Match(e *plan.Entry, className string) (*Terms, *Class, *reason.Problem) {
+	today, problem := classOf(e, className)
 	var terms *Terms
 	if r := e.ObservedAs(stored.Terms, ownConfigMap); r != nil && json.Unmarshal([]byte(wire.String(r.Body, "data", stored.KeyTerms)), &terms) != nil {
 		terms = nil
 	}
 	switch {
-	case offer == nil:
+	case today == nil:
 	case terms == nil:
-		// An administrator deletes the ConfigMap to move a claim to today's class.
-		terms = &Terms{Offer: *offer, Earlier: fromClass(e)}
-	case !terms.Bound && terms.Member == nil && terms.Type == offer.Type && !reflect.DeepEqual(wire.Value(terms.Offer).AsInterface(), wire.Value(*offer).AsInterface()):
-		terms.Offer, terms.Earlier = *offer, fromClass(e)
+		// The claim is new, or an administrator has deleted the ConfigMap to move it to another variant.
+		terms = &Terms{Offer: today.Offer, Earlier: fromClass(e)}
+	case !terms.Bound && terms.Member == nil && terms.Type == today.Type && terms.Revision() != today.Revision():
+		terms.Offer, terms.Earlier = today.Offer, fromClass(e)
 	}
 
 	if terms != nil {
 		// What the class no longer names stays until the claim goes.
 		e.Intent.EarlierTerms = slices.Clone(terms.Earlier)
 	}
-	return terms, problem
+	return terms, today, problem
 }
 
 // fromClass names the composed resources that the class, not the claim, asked for.
@@ -99,7 +106,7 @@ func fromClass(e *plan.Entry) (names []string) {
 	return names
 }
 
-func offerOf(e *plan.Entry, className string) (*Offer, *reason.Problem) {
+func classOf(e *plan.Entry, className string) (*Class, *reason.Problem) {
 	ref := classKind.At("", className)
 	body, problem := e.Fetch(ref, ClassDoesNotExist, "kubectl get clusterinstanceclasses lists those that do")
 	if problem != nil {
@@ -109,16 +116,24 @@ func offerOf(e *plan.Entry, className string) (*Offer, *reason.Problem) {
 	if problem := unready(ref, body, status); problem != nil {
 		return nil, problem
 	}
-	return &Offer{
+	return &Class{Offer: offerOf(spec, status), MovesClaims: spec.ClaimUpdatePolicy == v1alpha1.UpdateAutomatic}, nil
+}
+
+// offerOf needs the status of a class that is ready.
+func offerOf(spec v1alpha1.ClassSpec, status v1alpha1.ClassStatus) Offer {
+	return Offer{
 		Provisioner: *cmp.Or(spec.Provisioner, &v1alpha1.Provisioner{}),
 		Pool:        spec.Pool,
 		Schema:      status.ClaimParameters.OpenAPIV3Schema,
 		Type:        *status.InstanceType,
-	}, nil
+	}
 }
 
 func unready(ref kube.Ref, body *structpb.Struct, status v1alpha1.ClassStatus) *reason.Problem {
-	switch checked := kube.ConditionOf(body, reason.ConditionType); {
+	switch checked, synced := kube.ConditionOf(body, reason.ConditionType), kube.ConditionOf(body, "Synced"); {
+	case synced.Failed() && strings.Contains(synced.Message, codes.ResourceExhausted.String()):
+		// The members do not fit in a request, so the class cannot say this itself.
+		return reason.Problemf(ClassNotReady, "%s is not ready (%s: %s). Tell the platform team", ref, PoolTooLarge, poolAdvice)
 	case checked.Failed():
 		return reason.Problemf(ClassNotReady, "%s is not ready (%s: %s). Tell the platform team", ref, checked.Reason, reason.Quote(checked.Message))
 	case status.ObservedGeneration != generation(body) || status.ClaimParameters == nil || status.InstanceType == nil:
@@ -151,8 +166,8 @@ func (t Terms) Store(e *plan.Entry) {
 	e.Declare(stored.Terms, m)
 }
 
-func (t Terms) kind() kube.Ref {
-	return kube.Ref{APIVersion: strings.TrimPrefix(t.Type.Group+"/"+t.Type.Version, "/"), Kind: t.Type.Kind}
+func (o Offer) kind() kube.Ref {
+	return kube.Ref{APIVersion: strings.TrimPrefix(o.Type.Group+"/"+o.Type.Version, "/"), Kind: o.Type.Kind}
 }
 
 // secretOf returns the Secret that a Provisioned Service names. The name is

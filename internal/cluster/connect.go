@@ -241,13 +241,6 @@ func parseExpiry(text string) (time.Time, bool) {
 	return time.Time{}, false
 }
 
-// ControlPlane reaches the cluster that Crossplane runs in through Objects,
-// with provider-kubernetes' own rights. A namespaced XR has no other way to
-// compose a cluster-scoped resource.
-func ControlPlane(e *plan.Entry) Cluster {
-	return withProviderConfig(e, stored.ControlPlaneConfig, object.OwnClusterConfig(e.XR.Namespaced()))
-}
-
 func withProviderConfig(e *plan.Entry, name string, m kube.Manifest) Cluster {
 	holder := e.Shared().Declare(name, m)
 	config := object.Config{Kind: object.KindProviderConfig, Name: holder.Ref.Name}

@@ -32,6 +32,11 @@ type Managed struct {
 	IfAbsent *reason.Problem
 	// IfTaken says what to do about one that is not adopted.
 	IfTaken string
+	// Confined is true if the entry is a team's, and takes nothing that is managed from
+	// outside that team's namespace.
+	Confined bool
+	// Admit, if set, says why an existing resource may not be taken over.
+	Admit func(existing *structpb.Struct) *reason.Problem
 
 	// CreationMark, if set, is an annotation for a resource that is created, and not found.
 	CreationMark string
@@ -170,7 +175,7 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 		}
 	default:
 		if refusal = remoteVacancy(o, m, own); refusal == nil && m.HasStatus {
-			refusal = s.earlierManagers(own, o)
+			refusal = s.earlierManagers(own, o, m.Confined)
 		}
 	}
 
@@ -178,7 +183,7 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 	var rival *reason.Problem
 	if refusal == nil && target.Kind == lifecycle.KindInstance {
 		var theirs bool
-		rival, theirs = s.rivalManagers(own, o, m.Protected)
+		rival, theirs = s.rivalManagers(own, o, m)
 		deletes = deletes && !theirs
 	}
 	manifest := s.objectFor(c, m, own, o, refusal == nil, deletes)
@@ -251,18 +256,4 @@ func objectTerminating(item *inventory.Item) *reason.Problem {
 		return terminating(item.TargetRef)
 	}
 	return terminating(item.Ref)
-}
-
-// Wrap declares an Object that manages m, with no check of who owns that.
-func (c Cluster) Wrap(e *plan.Entry, name string, m kube.Manifest) (usage.End, *reason.Problem) {
-	o := objectNamed(e, name)
-	spec := object.Observing(c.config, m)
-	spec.Manage(o, true, e.XR.Namespaced())
-	spec.FollowReadiness()
-	composed := e.Declare(name, spec.Manifest(e.XR.Namespaced(), c.poll))
-	e.Use(composed, c.Needs()...)
-	if o.Synced.Failed() {
-		return composed, o.Failure()
-	}
-	return composed, nil
 }

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"slices"
 
 	"google.golang.org/protobuf/types/known/structpb"
@@ -13,7 +14,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/usage"
 )
 
-// A manager is an Object that is not the XR's, and that protects a target or would delete it in the end.
+// A manager is an Object that is not the XR's, and that manages a target.
 type manager struct {
 	object.Object
 	ref  kube.Ref
@@ -22,25 +23,58 @@ type manager struct {
 	same bool
 	// protects is true if it has the protection mark.
 	protects bool
+	// outsider is true if it manages that very resource for someone else than the team
+	// to which the entry is confined.
+	outsider bool
 }
 
-// managersOf lists those of the owners' Objects that have the name of ours' target.
-func (s Slot) managersOf(ours object.Object, owners []string) (all []manager, fetched bool) {
-	kind := object.Kind(s.e.XR.Namespaced()).At(s.e.XR.Namespace, "")
+// managersOf lists those of the owners' Objects that have the name of ours' target, and that
+// protect it, would delete it in the end, or are an outsider's.
+func (s Slot) managersOf(ours object.Object, owners []string, confined bool) (all []manager, fetched bool) {
+	search := s.e.XR.Search()
+	if !confined {
+		search.Namespace = s.e.XR.Namespace
+	}
+	search.BothScopes = search.BothScopes || confined && !ours.Manages()
 	fetched = true
 	for _, id := range owners {
-		bodies, answered := s.e.RequireAll(kind, stored.ManagerLabels(id, ours.Target))
+		bodies, answered := search.Objects(s.e, id, ours.Target, ours.Live)
 		fetched = fetched && answered
 		for _, body := range bodies {
 			m := manager{Object: object.Parse(body), ref: kube.RefOf(body), body: body}
+			if !m.Manages() || s.e.WithKey(m.ref.Key()) != nil && !kube.Deleting(body) {
+				continue
+			}
 			m.same = kube.UID(m.Live) != "" && kube.UID(m.Live) == kube.UID(ours.Live)
 			m.protects = inventory.ItemOf(body).Safeguards.Protected
-			if m.Manages() && (m.Deletes() || m.protects) && (s.e.WithKey(m.ref.Key()) == nil || kube.Deleting(body)) {
+			if m.outsider = confined && m.same && s.servesOutsider(body); m.Deletes() || m.protects || m.outsider {
 				all = append(all, m)
 			}
 		}
 	}
 	return all, fetched
+}
+
+// servesOutsider reports whether an Object is of an XR that exists, and is not of the team's namespace.
+func (s Slot) servesOutsider(body *structpb.Struct) bool {
+	if cmp.Or(kube.RefOf(body).Namespace, kube.Label(body, kube.LabelClaimNamespace)) == s.e.XR.HomeNamespace() {
+		return false
+	}
+	if f := s.e.ForeignOf(body); f != nil {
+		return !f.Abandoned
+	}
+	// Crossplane takes the label off an Object that this XR has dropped.
+	_, ours := kube.Controller(body)
+	return !ours
+}
+
+// managedByOutsider is the Problem of an import with which a team could delete another's resource.
+func (m manager) managedByOutsider() *reason.Problem {
+	owner := m.ref.String()
+	if ids := stored.OwnersOf(m.Declared); ids != nil {
+		owner, _ = stored.MarkOf(m.Declared, ids[0])
+	}
+	return reason.Problemf(reason.AlreadyExists, "%s is managed from outside this namespace, by %s, so it is not imported, and is left alone. Its owner can hand it over: with deletionPolicy Orphan, and then by deleting its claim or entry", m.Target, reason.Quote(owner))
 }
 
 func (o ownership) others(live *structpb.Struct) []string {
@@ -49,10 +83,13 @@ func (o ownership) others(live *structpb.Struct) []string {
 
 // earlierManagers deals with the Objects that are left from before ours starts to manage.
 // Each would delete the target, even one that is made anew.
-func (s Slot) earlierManagers(own ownership, ours object.Object) *reason.Problem {
-	managers, fetched := s.managersOf(ours, append(own.others(ours.Live), own.id))
+func (s Slot) earlierManagers(own ownership, ours object.Object, confined bool) *reason.Problem {
+	managers, fetched := s.managersOf(ours, append(own.others(ours.Live), own.id), confined)
 	if !fetched {
 		return checking(ours.Target)
+	}
+	if i := slices.IndexFunc(managers, func(m manager) bool { return m.outsider }); i >= 0 {
+		return managers[i].managedByOutsider()
 	}
 	for _, m := range managers {
 		if problem := s.letGo(m); problem != nil {
@@ -66,20 +103,23 @@ func (s Slot) earlierManagers(own ownership, ours object.Object) *reason.Problem
 }
 
 // rivalManagers deals with the Objects of other owners that can delete an instance which ours
-// manages. Theirs is true if one of them protects it, so that ours must not be armed.
-func (s Slot) rivalManagers(own ownership, ours object.Object, protected bool) (problem *reason.Problem, theirs bool) {
-	managers, fetched := s.managersOf(ours, own.others(ours.Live))
+// manages. Theirs is true if ours must not be armed: one of them protects it, or is an outsider
+// who has imported it at the same moment.
+func (s Slot) rivalManagers(own ownership, ours object.Object, wanted Managed) (problem *reason.Problem, theirs bool) {
+	managers, fetched := s.managersOf(ours, own.others(ours.Live), wanted.Confined)
 	if !fetched {
 		return applying(ours.Target), false
 	}
 	for _, m := range managers {
-		theirs = theirs || m.same && m.protects
+		theirs = theirs || m.same && m.protects || m.outsider
 		switch taking := s.letGo(m); {
+		case m.outsider:
+			problem = m.managedByOutsider()
 		case taking != nil:
 			problem = taking
 		case m.same && m.Deletes() && usage.DeleteAttempted(m.body):
 			problem = reason.Problemf(reason.AlreadyExists, "%s is about to be deleted, with its data, by %s, which a deleted composite resource has left. To stop that, give that Object the managementPolicies [Observe]", ours.Target, m.ref)
-		case m.same && protected && !m.protects:
+		case m.same && wanted.Protected && !m.protects:
 			problem = reason.Problemf(reason.AlreadyExists, "%s is not protected yet, as %s can still delete it. If this lasts, remove adopt from that Object's entry, or set its deletionPolicy to Orphan", ours.Target, m.ref)
 		}
 	}

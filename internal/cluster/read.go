@@ -186,7 +186,7 @@ func (c Cluster) Holders(e *plan.Entry, live *structpb.Struct) (holders []usage.
 		return holders
 	}
 	for _, owner := range stored.OwnersOf(live) {
-		objects, _ := e.RequireAll(object.Kind(e.XR.Namespaced()), stored.ManagerLabels(owner, target))
+		objects, _ := e.XR.Search().Objects(e, owner, target, live)
 		for _, body := range objects {
 			// One XR may have a resource of this name in several clusters.
 			if o := object.Parse(body); o.Manages() && kube.UID(o.Live) == kube.UID(live) {

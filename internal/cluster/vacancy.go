@@ -41,7 +41,10 @@ func (m Managed) refusal(existing *structpb.Struct, own ownership) *reason.Probl
 	if kube.Deleting(existing) {
 		return terminating(m.Manifest.Ref())
 	}
-	return cmp.Or(own.taken(m), m.frozen(existing))
+	if problem := own.taken(m); problem != nil || m.Admit == nil {
+		return cmp.Or(problem, m.frozen(existing))
+	}
+	return cmp.Or(m.Admit(existing), m.frozen(existing))
 }
 
 // inTheWay is the Problem of an Object that has the name of ours, and that another XR of the

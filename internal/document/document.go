@@ -106,6 +106,8 @@ type Document struct {
 	// Defaults holds the fields of TopLevel.
 	Defaults *structpb.Struct
 	Status   *structpb.Struct
+	// EnforcesGrants is the input's enforceGrants.
+	EnforcesGrants bool
 	// StatusUses is what the expressions in Status read.
 	StatusUses []expr.Use
 	Entries    []*Entry
@@ -154,10 +156,14 @@ func Parse(p *plan.Plan, scope *expr.Scope, input *structpb.Struct, o Options) *
 	d.filled(input, o.Path)
 	d.status(wire.Get(input, "status"), o.Path.Child("status"))
 
+	top := &Entry{Path: o.Path, Fields: input, Literal: o.Literal}
+	enforces := d.fixed(top, "enforceGrants")
+	if d.EnforcesGrants = wire.Decode[bool](enforces, o.Path.Child("enforceGrants"), d.faults); enforces != nil && wire.Absent(enforces) {
+		d.faults.Add(o.Path.Child("enforceGrants"), "is empty: fill it in, or leave it out")
+	}
 	for _, kind := range kinds {
 		d.section(kind, wire.Get(input, string(kind)))
 	}
-	top := &Entry{Path: o.Path, Fields: input, Literal: o.Literal}
 	if d.wraps = wire.Decode[bool](d.fixed(top, "wrap"), o.Path.Child("wrap"), d.faults); d.wraps {
 		d.wrap()
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/tenancy"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -93,6 +94,9 @@ func (v *evaluation) followsInstance() (instance State, follows bool) {
 
 // cluster reaches the entry's cluster.
 func (v *evaluation) cluster() (cluster.Cluster, *reason.Problem) {
+	if v.refusal != nil {
+		return cluster.Cluster{}, v.refusal
+	}
 	if instance, follows := v.followsInstance(); follows {
 		if c := instance.Service.Cluster; c != nil {
 			return *c, nil
@@ -102,6 +106,12 @@ func (v *evaluation) cluster() (cluster.Cluster, *reason.Problem) {
 	spec, known := v.clusterSpec()
 	if !known || v.gaps.IsUnknown(v.d.Path.Child("cluster")) {
 		return cluster.Cluster{}, v.whyHeld()
+	}
+	if v.confined && v.options.Hold == nil {
+		// An expression can read cluster.id before the entry is checked.
+		if problem := tenancy.Connection(v.Plan, v.connectionPlace()); problem != nil {
+			return cluster.Cluster{}, problem
+		}
 	}
 	c, problem := v.connect(v.e, spec)
 	return c.PolledEvery(v.defaults.PollInterval), problem

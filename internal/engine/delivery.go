@@ -12,6 +12,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/tenancy"
 )
 
 func (v *evaluation) delivery() State {
@@ -35,6 +36,7 @@ func (v *evaluation) delivery() State {
 		Admit:        v.options.Admit,
 		PollInterval: poll,
 	}
+	v.check(func() *reason.Problem { return tenancy.Delivery(v.Plan, v.d.Path, in) })
 	r.Hold = v.holdIfIncomplete()
 	copies, ready := delivery.Deliver(v.e, in, r)
 	return State{Ready: ready, Holders: copies}

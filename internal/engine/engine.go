@@ -17,6 +17,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/tenancy"
 	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
@@ -47,6 +48,8 @@ type Options struct {
 	Parameters *field.Path
 	// Hold, if set, is why no cluster may be reached. All that exists stays.
 	Hold *reason.Problem
+	// Confined holds each entry to the team's grants, as enforceGrants does.
+	Confined bool
 	// Import is btp.Request's, for every instance and binding.
 	Import string
 	// Admit is delivery.Request's, for every delivery. It may be nil.
@@ -68,6 +71,8 @@ type State struct {
 	// intent is the entry's, and guess the first Gap on which its when or its target rests.
 	intent *lifecycle.Intent
 	guess  *expr.Gap
+	// place is where an instance is, if grants hold for it.
+	place tenancy.Place
 	// externalName is the Gap on which the name in BTP rests, if any.
 	externalName *expr.Gap
 
@@ -91,6 +96,8 @@ type run struct {
 	// evaluations has one for each entry and item so far, and count is what the limit counts.
 	evaluations []*evaluation
 	count       int
+	// confined is true if grants hold for the entries.
+	confined bool
 
 	defaults    document.TopLevel
 	defaultGaps expr.Gaps
@@ -113,7 +120,8 @@ func (g *Engine) Run(p *plan.Plan, input *structpb.Struct, o Options) States {
 	if r.doc == nil {
 		return nil
 	}
-	p.Listed = o.Hold == nil
+	r.enforce()
+	p.Listed = r.options.Hold == nil
 	r.readDefaults()
 	r.noteEarlierTargets()
 	// All entries are added first, so that each can tell a resource of a later one

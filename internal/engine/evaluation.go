@@ -32,6 +32,8 @@ type evaluation struct {
 	guess *expr.Gap
 	// blocked is the first reason, other than a Gap, for which the entry is held.
 	blocked *reason.Problem
+	// refusal is why the grants let the entry reach nothing.
+	refusal *reason.Problem
 	// waitsForForeignInstance is true while an instance that is no entry is not ready.
 	waitsForForeignInstance bool
 	// inheritsNamespace is true if the entry's namespace is the one at the top of the input.
@@ -232,8 +234,8 @@ func (v *evaluation) mayBind(other *document.Entry) bool {
 
 // holdIfIncomplete says why the entry's spec is not known in full, or returns nil.
 func (v *evaluation) holdIfIncomplete() *reason.Problem {
-	if v.options.Hold != nil {
-		return v.options.Hold
+	if refusal := v.refused(); refusal != nil {
+		return refusal
 	}
 	if v.gaps.Unknown == nil && v.Faults == nil && v.blocked == nil {
 		return nil

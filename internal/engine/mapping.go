@@ -11,19 +11,22 @@ import (
 	"github.com/functionkyma/function-kyma/internal/hana"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/tenancy"
 )
 
 func (v *evaluation) mapping() State {
 	in := decode[v1beta1.Mapping](v)
 	v.validateMapping(&in)
+	instance, adminBinding := v.sibling(document.Instances, in.Instance, "instance"), v.sibling(document.Bindings, in.AdminBinding, "adminBinding")
+	v.checkMapping(in)
 	r := hana.Request{
 		Connect:      v.connector(in.PollInterval),
-		Instance:     v.sibling(document.Instances, in.Instance, "instance"),
-		AdminBinding: v.sibling(document.Bindings, in.AdminBinding, "adminBinding"),
+		Instance:     instance,
+		AdminBinding: adminBinding,
 		Waiting:      v.waiting(),
 		Uses:         v.uses(),
 		Stores:       &v.adminStores,
-		Refused:      v.options.Hold != nil,
+		Refused:      v.refused() != nil,
 		Known:        v.mappingFacts(in),
 		Occupy:       func(ids hana.IDs) *reason.Problem { return v.occupyMapping(ids.Digest()) },
 	}
@@ -64,13 +67,15 @@ func (v *evaluation) followRotation() {
 	v.gaps = expr.Gaps{}
 	in := leniently[v1beta1.Mapping](v, v.try(adminFields), v.d.Path)
 	in.Namespace, _ = v.namespace(in.Namespace)
-	r := hana.Request{Connect: v.connector(in.PollInterval), Refused: v.options.Hold != nil}
+	r := hana.Request{Connect: v.connector(in.PollInterval)}
 	var reachable bool
 	v.withoutFaults(func() {
 		_, reachable = v.clusterSpec()
 		r.AdminBinding = v.sibling(document.Bindings, in.AdminBinding, "adminBinding")
 	})
 	if reachable && v.gaps.Unknown == nil {
+		v.check(func() *reason.Problem { return tenancy.Admin(v.Plan, v.placeIn(in.Namespace), in) })
+		r.Refused = v.refused() != nil
 		hana.FollowRotation(v.e, in, r)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/tenancy"
 	"github.com/functionkyma/function-kyma/internal/usage"
 )
 
@@ -24,11 +25,16 @@ func (v *evaluation) instance() State {
 		v.e.Intent.Vouches = certainty == lifecycle.Sure
 	}
 	v.awaitMapping(in)
+	at := v.placeIn(in.Namespace)
+	allowance, quota := v.checkInstance(at, in)
 	r := v.place(btp.InstanceKind, in.Entry, in.Resource)
-	if r.Cluster != nil {
+	if r.Admit = allowance.Use; r.Cluster != nil {
 		v.instances[r.Cluster.ID()+r.Target.Key()] = v.d
 	}
-	return v.stateOf(btp.Instance(v.e, in, r), nil)
+	tickets := v.takeTicket(quota, &r)
+	state := v.stateOf(btp.Instance(v.e, in, r), tickets)
+	state.place = at
+	return state
 }
 
 func (v *evaluation) validateInstance(in *v1beta1.Instance) {
@@ -45,6 +51,9 @@ func (v *evaluation) binding() State {
 	v.validateBinding(&in)
 	instance := v.sibling(document.Instances, in.Instance, "instance")
 
+	at := v.placeIn(in.Namespace)
+	v.check(func() *reason.Problem { return tenancy.Binding(v.Plan, at, in.BindingSpec) })
+
 	r := v.place(btp.BindingKind, in.Entry, in.Resource)
 	if known := v.targetCertainty("secretName", "observeOnly") != lifecycle.Unknown; known && r.Cluster != nil && !in.ObserveOnly {
 		r.Hold = cmp.Or(r.Hold, v.occupySecret(r.Cluster.ID(), r.Target, in.SecretName))
@@ -55,11 +64,34 @@ func (v *evaluation) binding() State {
 		in.Rotate = ""
 	}
 
+	var bound btp.Service
 	var foreign []usage.End
+	if r.Hold == nil && !in.ObserveOnly {
+		bound, foreign = v.bind(&in, instance, &r)
+	}
+	if r.Hold == nil && !in.ObserveOnly {
+		r.Hold = v.mayBindInstance(at, bound)
+	}
+	service := btp.Binding(v.e, in, r)
+	unreadable := r.Hold
+	if unreadable == nil {
+		unreadable = v.mayRead(at, service, bound.Target)
+		service.Problem = cmp.Or(unreadable, service.Problem)
+	}
+	state := v.stateOf(service, foreign)
+	if v.confined && unreadable != nil {
+		// No delivery and no mapping reads a binding whose cluster is not known.
+		state.Service.Cluster = nil
+	}
+	return state
+}
+
+// bind points a binding at its instance, and returns that. Instance is nil unless the
+// binding names an entry. Foreign is what keeps an instance that is none.
+func (v *evaluation) bind(in *v1beta1.Binding, instance *btp.Service, r *btp.Request) (_ btp.Service, foreign []usage.End) {
 	switch {
-	case r.Hold != nil || in.ObserveOnly:
 	case instance == nil:
-		foreign = v.instanceByName(in, &r)
+		return v.instanceByName(*in, r)
 	case instance.Cluster == nil:
 		r.Hold = v.whyHeld()
 	case instance.Cluster.ID() != r.Cluster.ID() && cmp.Or(v.guess, v.states[v.d.Parent.Name].guess) != nil:
@@ -72,7 +104,7 @@ func (v *evaluation) binding() State {
 			in.ServiceInstanceNamespace = instance.Target.Namespace
 		}
 	}
-	return v.stateOf(btp.Binding(v.e, in, r), foreign)
+	return *instance, nil
 }
 
 func (v *evaluation) validateBinding(in *v1beta1.Binding) {
@@ -86,27 +118,27 @@ func (v *evaluation) validateBinding(in *v1beta1.Binding) {
 
 // instanceByName gates a binding on the instance that it names, which may be an
 // entry too. A binding that is made too early can sit in a long backoff.
-func (v *evaluation) instanceByName(in v1beta1.Binding, r *btp.Request) (foreign []usage.End) {
+func (v *evaluation) instanceByName(in v1beta1.Binding, r *btp.Request) (_ btp.Service, foreign []usage.End) {
 	target := btp.InstanceKind.At(cmp.Or(in.ServiceInstanceNamespace, r.Target.Namespace), in.ServiceInstanceName)
 	if d := v.instances[r.Cluster.ID()+target.Key()]; d != nil {
 		if !slices.Contains(v.after, d) {
 			v.after = append(v.after, d)
 		}
 		r.Gate = v.waiting()
-		return nil
+		return v.states[d.Name].Service, nil
 	}
 	instance := btp.ReadInstance(v.e, *r.Cluster, target.Namespace, target.Name)
 	if instance.Problem != nil && !instance.Bindable {
 		r.Gate, v.waitsForForeignInstance = instance.Problem, true
 	}
-	return instance.Holders
+	return instance, instance.Holders
 }
 
 // place finds the cluster and the target of an instance or a binding, and gives the
 // entry's Intent its Aim and its policy.
 func (v *evaluation) place(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resource) btp.Request {
 	aim := v.serviceAim(kind, entry, res)
-	r := btp.Request{Target: kind.At(aim.Namespace.Value, res.Name), Gate: v.waiting(), Import: v.options.Import}
+	r := btp.Request{Target: kind.At(aim.Namespace.Value, res.Name), Gate: v.waiting(), Import: v.options.Import, Confined: v.confined}
 	if r.Target.Namespace == "" && v.d.Parent == nil {
 		v.validate(v.requireNamespace)
 	}

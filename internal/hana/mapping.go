@@ -119,7 +119,7 @@ func (s *resolver) declare(m Mapping, secret usage.End, adminProblem *reason.Pro
 	// the orphan may be our doing: a mapping is one for as long as it is shared.
 	deletes := e.Intent.Policy.Value == lifecycle.MayDelete && !peers.MustOrphan(existing.Live) && (item == nil || item.Armed || e.MayArm())
 	manifest := s.manifest(existing, m.Wanted, secret.Ref, deletes)
-	composed, problem := declare(e, name, manifest)
+	composed, problem := cluster.DeclareAnywhere(e, name, manifest, true)
 	e.Reach(name, true)
 	e.Use(composed, append(s.used, secret)...)
 

@@ -7,14 +7,12 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
-	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
-	"github.com/functionkyma/function-kyma/internal/usage"
 )
 
 // The platforms to which a database can be mapped.
@@ -50,14 +48,6 @@ func locate(e *plan.Entry, in v1beta1.Mapping, ids IDs) (string, *inventory.Item
 		return in.ResourceName, nil
 	}
 	return stored.Variant(e.ID, ids.Digest()), nil
-}
-
-// declare wraps the cluster-scoped mapping where the XR's scope demands it.
-func declare(e *plan.Entry, name string, m kube.Manifest) (usage.End, *reason.Problem) {
-	if e.XR.Namespaced() {
-		return cluster.ControlPlane(e).Wrap(e, name, m)
-	}
-	return e.Declare(name, m), nil
 }
 
 // unready ignores generations: the fields that can change do not affect the

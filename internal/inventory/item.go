@@ -160,7 +160,7 @@ func (i *Item) isHelper() bool {
 	case !i.Manages:
 		return stored.InstanceReader.Names(i.Name) || stored.BindingReader.Names(i.Name) || stored.NewConnection.Names(i.Name)
 	case i.TargetRef.Kind == "ConfigMap":
-		return stored.Probe.Names(i.Name) || i.IsLock()
+		return stored.Probe.Names(i.Name) || stored.Ticket.Names(i.Name) || i.IsLock()
 	}
 	return i.TargetRef.Kind == "Secret" && stored.AdminSecret.Names(i.Name)
 }

@@ -40,7 +40,7 @@ func (inv *Inventory) Survey(l Lookup, mayBeDropped func(*Item) bool) {
 			body, fetched := l.Require(item.User)
 			item.UserExists = body != nil || !fetched
 		}
-		item.AdoptedAway = item.IsObject() && item.Manages && adoptedAway(l, item)
+		item.AdoptedAway = item.IsObject() && item.Manages && inv.adoptedAway(l, item)
 		if item.InUse && !ours[item.Key] && !item.Anchored && mayBeDropped(item) {
 			item.UsedBy = userOf(l, item.Ref)
 		}
@@ -49,11 +49,11 @@ func (inv *Inventory) Survey(l Lookup, mayBeDropped func(*Item) bool) {
 
 // adoptedAway reports whether another XR has adopted an Object's target. Marks do not tell
 // who was the last of two, so one from whom we have adopted too counts only while it manages.
-func adoptedAway(l Lookup, item *Item) bool {
+func (inv *Inventory) adoptedAway(l Lookup, item *Item) bool {
 	all, disputed := stored.Adopters(item.Declared, item.Live)
 	adopted := len(all) > len(disputed)
 	for _, id := range disputed {
-		objects, _ := l.RequireAll(item.Ref.At(item.Ref.Namespace, ""), stored.ManagerLabels(id, item.TargetRef))
+		objects, _ := inv.XR.Search().Objects(l, id, item.TargetRef, item.Live)
 		adopted = adopted || slices.ContainsFunc(objects, func(body *structpb.Struct) bool { return object.Parse(body).Manages() })
 	}
 	return adopted

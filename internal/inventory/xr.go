@@ -20,20 +20,31 @@ type XR struct {
 	stored.Identity
 	UID  string
 	Body *structpb.Struct
-	// Claim is the XR's claim. Its name is empty if there is none.
-	Claim kube.Ref
+	// Claim is the XR's claim, or the namespaced XR that has handed over to it. Its name
+	// is empty if there is none, which says nothing of the XR's rights.
+	Claim     kube.Ref
+	Requester Requester
 
 	// Allowed holds the IDs in the annotation allow-deletion.
 	Allowed map[string]bool
 }
 
 func readXR(body *structpb.Struct) XR {
-	claim := wire.Read[kube.Ref](wire.Struct(body, "spec", "claimRef"))
-	xr := XR{Ref: kube.RefOf(body), Identity: stored.IdentityOf(body, claim), UID: kube.UID(body), Body: body, Claim: claim, Allowed: map[string]bool{}}
+	xr := XR{Ref: kube.RefOf(body), UID: kube.UID(body), Body: body, Allowed: map[string]bool{}}
+	if !xr.Namespaced() {
+		// In a namespaced XR, such a field would be its team's.
+		xr.Claim = ClaimOf(body)
+	}
+	xr.Identity, xr.Requester = stored.IdentityOf(body, xr.Claim), requesterOf(xr.Ref, xr.Claim)
 	for id := range strings.FieldsSeq(strings.ReplaceAll(kube.Annotation(body, stored.AnnotationAllowDeletion), ",", " ")) {
 		xr.Allowed[id], xr.Allowed[strings.ToLower(id)] = true, true
 	}
 	return xr
+}
+
+// ClaimOf returns what a cluster-scoped XR names as its claim.
+func ClaimOf(xr *structpb.Struct) kube.Ref {
+	return wire.Read[kube.Ref](wire.Struct(xr, "spec", "claimRef"))
 }
 
 // unobserved lists what Crossplane has recorded as the XR's, and does not observe. It has
@@ -57,7 +68,7 @@ func (inv *Inventory) unobserved() (refs []kube.Ref) {
 func (x XR) Namespaced() bool { return x.Namespace != "" }
 
 // HomeNamespace is the namespace of the XR or of its claim, if there is one.
-func (x XR) HomeNamespace() string { return cmp.Or(x.Namespace, x.Claim.Namespace) }
+func (x XR) HomeNamespace() string { return x.Requester.Namespace }
 
 // SecretNamespace is where credentials are kept unless the input says otherwise.
 func (x XR) SecretNamespace() string { return cmp.Or(x.Namespace, DefaultSecretNamespace) }

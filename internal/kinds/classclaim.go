@@ -29,6 +29,8 @@ const (
 	conditionMatched   = "ClassMatched"
 	conditionValidated = "Validated"
 	conditionClaimed   = "ResourceClaimCreated"
+	// ConditionCurrent is false for a claim that has another revision than its class.
+	ConditionCurrent = "ClassCurrent"
 )
 
 var classPath = field.NewPath("class")
@@ -44,19 +46,31 @@ type classClaim struct {
 func (a *Adapter) classClaim(p *plan.Plan) {
 	c := &classClaim{Adapter: a, e: p.Entry(stored.ClassEntry, classPath), spec: specOf[v1alpha1.ClassClaimSpec](p), status: statusOf[v1alpha1.ClassClaimStatus](p)}
 
-	terms, unmatched := class.Match(c.e, c.spec.ClassRef.Name)
+	terms, today, unmatched := class.Match(c.e, c.spec.ClassRef.Name)
+	ungranted := tenancy.Deliveries(p, deliveriesPath, c.spec.Deliveries)
 	var parameters *structpb.Struct
-	invalid := unmatched
+	invalid, behind, moved := unmatched, unmatched, false
+	if today != nil {
+		moved, behind = a.catalog.Move(c.e, terms, *today, c.spec)
+	}
 	if terms != nil {
 		parameters, invalid = a.catalog.Parameters(terms, c.spec.Parameters)
 	}
-	refusal := cmp.Or(invalid, tenancy.ClassClaim(p, c.spec))
-	if !c.e.Report(refusal) {
+	refusal := cmp.Or(invalid, ungranted)
+	switch {
+	case c.e.Report(refusal):
+	case moved:
+		// Nothing is made under new terms before they are stored: under the old ones it would be retired.
+		c.e.Report(behind)
+		terms.Store(c.e)
+	default:
 		c.serve(terms, parameters)
 		terms.Store(c.e)
 		c.e.Finish()
+		c.status.ClassRevision = terms.Revision()
 	}
 
+	c.condition(ConditionCurrent, class.ClassCurrent, behind)
 	c.condition(conditionMatched, class.ClassMatched, unmatched)
 	c.condition(conditionValidated, class.ParametersValid, invalid)
 	c.condition(conditionClaimed, class.ResourceReady, cmp.Or(refusal, unready(reason.Summarize(p.Findings()))))
@@ -108,7 +122,7 @@ func (c *classClaim) serve(t *class.Terms, parameters *structpb.Struct) {
 	}
 	from := v1beta1.Delivery{SecretRef: &v1beta1.ObjectRef{Name: source.Secret.Name, Namespace: source.Secret.Namespace}}
 	deliveries := deliveriesOf(c.e.Plan, from, c.spec.Publish, c.spec.Deliveries)
-	states := c.run(c.e.Plan, v1beta1.Services{Deliveries: deliveries}, nil)
+	states := c.run(c.e.Plan, v1beta1.Services{Deliveries: deliveries}, engine.Options{})
 	c.status.Binding = published(deliveries, states, c.status.Binding)
 	for _, name := range slices.Sorted(maps.Keys(deliveries)) {
 		// A pool's member is free only once no copy of its credentials is left.

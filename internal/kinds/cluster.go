@@ -2,13 +2,17 @@ package kinds
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/openapi"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
 )
 
@@ -26,6 +30,7 @@ func (*Adapter) register(p *plan.Plan) {
 	cluster.Validate(connection, p.XR, specPath, &p.Faults)
 	cluster.ValidateRef(spec.ClusterIDConfigMapRef, specPath.Child("clusterIdConfigMapRef"), &p.Faults)
 	namespaces := grantedNamespaces(spec.Grants, &p.Faults)
+	p.Conditions = append(p.Conditions, checkServices(spec.Grants, &p.Faults))
 
 	e, status := p.Entry(stored.ConnectionEntry, specPath), statusOf[v1alpha1.ClusterStatus](p)
 	if c, problem := cluster.Registered(e, p.XR.Body); !e.Report(problem) {
@@ -43,6 +48,38 @@ func (*Adapter) register(p *plan.Plan) {
 	e.Finish()
 	p.Listed = true
 	setStatus(p, status)
+}
+
+// conditionLimited is a KymaCluster's, besides ServicesReady.
+const conditionLimited = "ServicesLimited"
+
+// The reasons of that condition.
+const (
+	servicesListed       reason.Reason = "ServicesListed"
+	grantWithoutServices reason.Reason = "GrantWithoutServices"
+)
+
+// checkServices checks the grants' services, and says what those allow that list none.
+func checkServices(grants []v1alpha1.Grant, faults *fault.List) plan.Condition {
+	var open []string
+	for i, grant := range grants {
+		path := specPath.Child("grants").Index(i)
+		if grant.Services == nil {
+			open = append(open, fmt.Sprintf("%s (%s)", path, strings.Join(grant.ClaimNamespaces, ", ")))
+		}
+		for j, service := range grant.Services {
+			if service.ParameterSchema != nil {
+				openapi.CompileBounds(service.ParameterSchema, path.Child("services").Index(j).Child("parameterSchema"), faults)
+			}
+		}
+	}
+	if open == nil {
+		return plan.Condition{Type: conditionLimited, Holds: true, Problem: reason.Problem{Reason: servicesListed}}
+	}
+	const listed = 5
+	return plan.Condition{Type: conditionLimited, Problem: *reason.Problemf(grantWithoutServices,
+		"%s: without services, claims of %s may create, import and bind any plan in any number, admin-api-access included, and the namespaced kinds none. List the services, or write services: [] for none.",
+		reason.Quote(reason.List(open, listed)), v1alpha1.Group)}
 }
 
 // grantedNamespaces checks the grants' namespaces, and lists those in the cluster.

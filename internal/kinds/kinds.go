@@ -5,7 +5,6 @@ package kinds
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -20,6 +19,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/tenancy"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -28,8 +28,9 @@ const key = stored.MainKey
 const annotationImport = "crossplane.io/external-name"
 
 var (
-	specPath    = field.NewPath("spec")
-	forProvider = specPath.Child("forProvider")
+	specPath       = field.NewPath("spec")
+	forProvider    = specPath.Child("forProvider")
+	deliveriesPath = specPath.Child("deliveries")
 )
 
 // An Adapter composes the shipped kinds. It is safe for concurrent use.
@@ -44,23 +45,40 @@ func New(e *engine.Engine) (*Adapter, error) {
 	return &Adapter{engine: e, catalog: catalog}, err
 }
 
-// adapters has each shipped kind, by the kind of its XR.
+// adapters has each shipped kind, by the kind and the group of its XR.
 var adapters = map[string]func(*Adapter, *plan.Plan){
-	"XKymaServiceInstance": (*Adapter).instance,
-	"XKymaServiceBinding":  (*Adapter).binding,
-	"XKymaInstanceMapping": (*Adapter).mapping,
-	"KymaCluster":          (*Adapter).register,
-	"ClusterInstanceClass": (*Adapter).class,
-	"XClassClaim":          (*Adapter).classClaim,
+	"KymaServiceInstance." + v1alpha1.NamespacedGroup: (*Adapter).instance,
+	"KymaServiceBinding." + v1alpha1.NamespacedGroup:  (*Adapter).binding,
+	"KymaInstanceMapping." + v1alpha1.NamespacedGroup: (*Adapter).handOverMapping,
+	"ClassClaim." + v1alpha1.NamespacedGroup:          (*Adapter).handOverClassClaim,
+	"GrantReview." + v1alpha1.NamespacedGroup:         (*Adapter).review,
+
+	"XKymaServiceInstance." + v1alpha1.Group: (*Adapter).instance,
+	"XKymaServiceBinding." + v1alpha1.Group:  (*Adapter).binding,
+	"XKymaInstanceMapping." + v1alpha1.Group: (*Adapter).mapping,
+	"XClassClaim." + v1alpha1.Group:          (*Adapter).classClaim,
+	"KymaCluster." + v1alpha1.Group:          (*Adapter).register,
+	"ClusterInstanceClass." + v1alpha1.Group: (*Adapter).class,
 }
 
 // Shipped reports whether an XR is of a shipped kind.
-func Shipped(xr inventory.XR) bool {
-	return strings.HasPrefix(xr.APIVersion, v1alpha1.Group+"/") && adapters[xr.Kind] != nil
-}
+func Shipped(xr inventory.XR) bool { return adapters[xr.GroupKind()] != nil }
 
 // Compose adds the Plan's XR, which is of a shipped kind, to it.
-func (a *Adapter) Compose(p *plan.Plan) { adapters[p.XR.Kind](a, p) }
+func (a *Adapter) Compose(p *plan.Plan) {
+	if p.XR.Requester.IsTeam() && p.XR.Requester.Namespace == "" {
+		// Only a render has such an XR.
+		p.Faults.Add(field.NewPath("metadata", "namespace"), "is required: set it to the team's namespace")
+		return
+	}
+	adapters[p.XR.GroupKind()](a, p)
+}
+
+func (*Adapter) review(p *plan.Plan) {
+	status, problem := tenancy.Review(p)
+	p.Entry(stored.StatusEntry, specPath).Report(problem)
+	setStatus(p, status)
+}
 
 func (a *Adapter) class(p *plan.Plan) {
 	setStatus(p, a.catalog.Check(p, specOf[v1alpha1.ClassSpec](p)))
@@ -77,9 +95,20 @@ func setStatus(p *plan.Plan, status any) {
 	}
 }
 
-// run passes a claim's input to the engine. A refusal holds all that exists.
-func (a *Adapter) run(p *plan.Plan, in v1beta1.Services, refusal *reason.Problem) engine.States {
-	o := engine.Options{Options: document.Options{Path: specPath, Literal: true, PathOf: pathOf, Wording: claimWording}, Moves: claimMoves, Hold: refusal, Admit: admit(p)}
+// confined is for an input that is all the team's. A refusal of what can be checked
+// beforehand holds the whole claim, and not just one of its entries.
+func confined(refusal *reason.Problem) engine.Options {
+	return engine.Options{Confined: true, Hold: refusal}
+}
+
+// placeOf returns where an instance or a binding is to be.
+func placeOf(m *v1alpha1.Management, place v1alpha1.Placement) tenancy.Place {
+	return tenancy.Place{Connection: &m.Cluster, Namespace: place.Namespace, ConnectionPath: specPath, Path: forProvider}
+}
+
+// run passes a claim's input to the engine.
+func (a *Adapter) run(p *plan.Plan, in v1beta1.Services, o engine.Options) engine.States {
+	o.Options, o.Moves, o.Admit = document.Options{Path: specPath, Literal: true, PathOf: pathOf, Wording: claimWording}, claimMoves, admit(p)
 	if importedName(p) != "" {
 		o.Import, o.Moves = annotationImport, importMoves
 	}
@@ -110,7 +139,7 @@ func resource(p *plan.Plan, m v1alpha1.Management, place v1alpha1.Placement) (v1
 		p.Faults.Add(forProvider.Child("name"), "differs from the annotation %s, which names the resource to import: set that to %q on %s, or make a new claim with only one of them", annotationImport, place.Name, p.XR.Ref)
 	}
 	r := v1beta1.Resource{
-		Name:           cmp.Or(imported, place.Name, p.XR.Claim.Name, p.XR.Name),
+		Name:           cmp.Or(imported, place.Name, p.XR.Requester.Name),
 		Labels:         place.Labels,
 		Annotations:    place.Annotations,
 		DeletionPolicy: m.DeletionPolicy,

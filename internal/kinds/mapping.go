@@ -8,6 +8,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/hana"
 	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/tenancy"
 )
 
@@ -17,7 +18,7 @@ func (a *Adapter) mapping(p *plan.Plan) {
 	in.Cluster = &spec.ForProvider.Cluster
 	p.Fixed = map[string][]string{document.IDOf(document.Name{Kind: document.Mappings, Key: key}): {"targetNamespace"}}
 
-	states := a.run(p, v1beta1.Services{Mappings: map[string]v1beta1.Mapping{key: in}}, tenancy.Mapping(p, spec))
+	states := a.run(p, v1beta1.Services{Mappings: map[string]v1beta1.Mapping{key: in}}, confined(checkMapping(p, spec)))
 
 	m := states[document.Name{Kind: document.Mappings, Key: key}].Mapping
 	seen := valueOr(statusOf[v1alpha1.MappingStatus](p).AtProvider)
@@ -32,4 +33,9 @@ func (a *Adapter) mapping(p *plan.Plan) {
 		seen.HANA.MappingID = &v1alpha1.MappingID{ServiceInstanceID: m.IDs.ServiceInstanceID, PrimaryID: m.IDs.PrimaryID, SecondaryID: m.IDs.SecondaryID}
 	}
 	setStatus(p, v1alpha1.MappingStatus{AtProvider: seen})
+}
+
+func checkMapping(p *plan.Plan, spec v1alpha1.MappingSpec) *reason.Problem {
+	at := tenancy.Place{Connection: &spec.ForProvider.Cluster, ConnectionPath: forProvider, Path: forProvider}
+	return tenancy.Mapping(p, at, v1beta1.Mapping{MappingSpec: spec.ForProvider.MappingSpec}, nil)
 }

@@ -30,9 +30,9 @@ func deliveriesOf(p *plan.Plan, source v1beta1.Delivery, publish *v1alpha1.Publi
 		source.DeliverySpec = spec
 		all[deliveryPrefix+name] = source
 	}
-	if publish = valueOr(publish); p.XR.Claim.Name != "" && (publish.Enabled == nil || *publish.Enabled) {
+	if publish = valueOr(publish); p.XR.Requester.IsTeam() && (publish.Enabled == nil || *publish.Enabled) {
 		// The plain name is taken if the operator's own Secret is in this namespace.
-		target := v1beta1.Target{Name: cmp.Or(publish.SecretName, p.XR.Claim.Name+"-binding")}
+		target := v1beta1.Target{Name: cmp.Or(publish.SecretName, p.XR.Requester.Name+"-binding")}
 		source.DeliverySpec = v1beta1.DeliverySpec{Keys: publish.Keys, Secret: &v1beta1.SecretTarget{Target: target, ServiceBinding: true}}
 		all[publishKey] = source
 	}
@@ -45,7 +45,7 @@ func deliveryPath(key string) *field.Path {
 		return specPath.Child("publish")
 	}
 	if name, ok := strings.CutPrefix(key, deliveryPrefix); ok {
-		return fault.Key(specPath.Child("deliveries"), name)
+		return fault.Key(deliveriesPath, name)
 	}
 	return nil
 }

@@ -20,7 +20,7 @@ func (a *Adapter) instance(p *plan.Plan) {
 	states := a.run(p, v1beta1.Services{
 		Defaults:  v1beta1.Defaults{Cluster: &spec.Cluster},
 		Instances: map[string]v1beta1.Instance{key: in},
-	}, tenancy.Instance(p, spec))
+	}, confined(tenancy.Instance(p, placeOf(&spec.Management, spec.ForProvider.Placement), in.InstanceSpec)))
 
 	seen := valueOr(statusOf[v1alpha1.InstanceStatus](p).AtProvider)
 	observe(seen, states[document.Name{Kind: document.Instances, Key: key}].Service)
@@ -34,11 +34,12 @@ func (a *Adapter) binding(p *plan.Plan) {
 	deliveries := deliveriesOf(p, v1beta1.Delivery{Binding: key}, spec.Publish, spec.Deliveries)
 	fix(p, document.Bindings, spec.Management, "serviceInstanceName", "serviceInstanceNamespace", "externalName", "secretName", "secretKey", "secretRootKey")
 
+	refusal := cmp.Or(tenancy.Binding(p, placeOf(&spec.Management, spec.ForProvider.Placement), in.BindingSpec), tenancy.Deliveries(p, deliveriesPath, spec.Deliveries))
 	states := a.run(p, v1beta1.Services{
 		Defaults:   v1beta1.Defaults{Cluster: &spec.Cluster},
 		Bindings:   map[string]v1beta1.Binding{key: in},
 		Deliveries: deliveries,
-	}, tenancy.Binding(p, spec))
+	}, confined(refusal))
 
 	status := statusOf[v1alpha1.BindingStatus](p)
 	binding, seen := states[document.Name{Kind: document.Bindings, Key: key}].Service, valueOr(status.AtProvider)

@@ -16,6 +16,13 @@ const (
 	AnnotationPollInterval = "crossplane.io/poll-interval"
 )
 
+// The labels that Crossplane gives an XR, and all that it composes. It takes them off what it deletes.
+const (
+	LabelComposite      = "crossplane.io/composite"
+	LabelClaimName      = "crossplane.io/claim-name"
+	LabelClaimNamespace = "crossplane.io/claim-namespace"
+)
+
 // CrossplaneFields are those that Crossplane adds to the spec of an XR or a claim.
 var CrossplaneFields = []string{
 	"crossplane", "claimRef", "resourceRef", "resourceRefs", "environmentConfigRefs", "compositeDeletePolicy",

@@ -2,6 +2,7 @@
 package openapi
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -40,23 +41,13 @@ type Schema struct {
 // Compile returns a Schema, or adds what is wrong with it to faults.
 func Compile(openAPI v1beta1.JSON, path *field.Path, faults *fault.List) *Schema {
 	text, _ := json.Marshal(openAPI) // It came from JSON.
-	var external extv1.JSONSchemaProps
-	var internal apiextensions.JSONSchemaProps
 	s := &Schema{}
-	decoder := json.NewDecoder(strings.NewReader(string(text)))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(&external)
-	if err == nil {
-		err = extv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &internal, nil)
-	}
-	if err == nil {
-		s.structure, err = structural.NewStructural(&internal)
-	}
-	if err == nil {
-		s.values, _, err = validation.NewSchemaValidator(&internal)
-	}
-	if err != nil {
-		faults.Add(path, "is not an OpenAPI v3 schema: %s", err)
+	if !parse(text, path, faults, func(props *apiextensions.JSONSchemaProps) (err error) {
+		if s.structure, err = structural.NewStructural(props); err == nil {
+			s.values, _, err = validation.NewSchemaValidator(props)
+		}
+		return err
+	}) {
 		return nil
 	}
 
@@ -72,6 +63,25 @@ func Compile(openAPI v1beta1.JSON, path *field.Path, faults *fault.List) *Schema
 	s.rules = cel.NewValidator(s.structure, false, celconfig.PerCallLimit)
 	s.ComparesToOld = strings.Contains(string(text), cel.OldScopedVarName)
 	return s
+}
+
+// parse hands a schema to use, and reports whether both have succeeded.
+func parse(text []byte, path *field.Path, faults *fault.List, use func(*apiextensions.JSONSchemaProps) error) bool {
+	var external extv1.JSONSchemaProps
+	var internal apiextensions.JSONSchemaProps
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&external)
+	if err == nil {
+		err = extv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(&external, &internal, nil)
+	}
+	if err == nil {
+		err = use(&internal)
+	}
+	if err != nil {
+		faults.Add(path, "is not an OpenAPI v3 schema: %s", err)
+	}
+	return err == nil
 }
 
 // validateAsSpec checks a schema one level down. At the root, the library would

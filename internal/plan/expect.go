@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/reason"
@@ -21,6 +22,8 @@ type Expectation struct {
 	Picks  bool
 	// Spec is set for what an entry adopts, and for a KymaCluster that is known by its connection.
 	Spec any
+	// Service is what a KymaCluster would have to grant, or what an instance may be of.
+	Service *v1alpha1.ServiceGrant
 }
 
 // Expect notes an Expectation.

@@ -47,6 +47,8 @@ type Plan struct {
 	// Status is nil if the step sets no field of the XR's status.
 	Status     *structpb.Struct
 	Conditions []Condition
+	// Relayed, if set, is another XR's ServicesReady, which this XR repeats word for word.
+	Relayed *reason.Problem
 	// Fixed lists, by the ID of an entry, its fields that the API server lets no one edit.
 	Fixed map[string][]string
 	// Expected lists what the input takes to exist.

@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/usage"
@@ -34,13 +35,14 @@ func (p *Plan) ForeignOf(body *structpb.Struct) *Foreign {
 	}
 	f := &Foreign{Controller: kube.Ref{APIVersion: owner.APIVersion, Kind: owner.Kind, Name: owner.Name}, body: body, owner: owner}
 	// To look up a kind on which Crossplane has no rights would fail every reconcile.
-	if f.Controller.GroupKind() != p.XR.GroupKind() {
+	// And a namespaced XR can take nothing back from another namespace.
+	if f.Controller.GroupKind() != p.XR.GroupKind() || p.XR.Namespaced() && kube.RefOf(body).Namespace != p.XR.Namespace {
 		f.Known = true
 		return f
 	}
 	controller, fetched := p.Require(p.XR.At(p.XR.Namespace, owner.Name))
 	f.Known, f.Abandoned = fetched, fetched && (kube.UID(controller) != owner.UID || kube.Deleting(controller))
-	f.Claim = wire.Read[kube.Ref](wire.Struct(controller, "spec", "claimRef"))
+	f.Claim = inventory.ClaimOf(controller)
 	return f
 }
 

@@ -53,7 +53,7 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 		return cmp.Or(cmp.Compare(a.Subject, b.Subject), cmp.Compare(a.Message, b.Message))
 	})
 	all := slices.Concat(findings, r.holds, r.waits)
-	summary := reason.Summarize(all)
+	summary := *cmp.Or(p.Relayed, new(reason.Summarize(all)))
 
 	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, min(o.TTL, cmp.Or(p.DueIn, o.TTL)), p.LookWithin))
 	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0, r.holds != nil), Resources: r.resources}

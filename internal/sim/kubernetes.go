@@ -33,6 +33,8 @@ func (w *World) ActOn(c *Cluster, o Object) {
 		w.usage(o)
 	case group == "services.cloud.sap.com":
 		w.service(c, o)
+	case c == w.Plane && w.Pipeline != nil && w.Pipeline(o) != nil:
+		w.composite(o)
 	case o.Deleting() && (o.Text("kind") != "ProviderConfig" || !w.configInUse(o.Key())):
 		delete(c.Objects, o.Key())
 	}

@@ -80,6 +80,9 @@ type World struct {
 	Route func(Object) *Cluster
 	// Inert, if set, picks further resources on which no controller acts.
 	Inert func(*Cluster, Object) bool
+	// Pipeline, if set, returns the steps of a resource of the control plane that is an XR,
+	// or nil. So an XR that an Object has made is played too.
+	Pipeline func(Object) []Step
 	// AnyCredentials makes HANA Cloud accept those that this World has not handed out.
 	AnyCredentials bool
 	// Prefill gives a step's first call what it required in the last reconcile,
@@ -124,6 +127,18 @@ func (w *World) Add(xr Object, steps ...Step) *XR {
 	}
 	w.XRs = append(w.XRs, x)
 	return x
+}
+
+// composite starts to play an XR that something else has made, and ends that once it is deleted.
+func (w *World) composite(o Object) {
+	i := slices.IndexFunc(w.XRs, func(x *XR) bool { return x.Object.Key() == o.Key() })
+	if i < 0 {
+		i = len(w.XRs)
+		w.Add(o, w.Pipeline(o)...)
+	}
+	if o.Deleting() {
+		_ = w.Delete(w.XRs[i]) // It has passed the webhook already.
+	}
 }
 
 // Forget removes an XR and what it composed, and leaves all that those manage.

@@ -296,6 +296,10 @@ func (x *XR) render(name string, body *structpb.Struct, observed Object) (Object
 	}
 	o.Set(ResourceName, name)
 	o.Set(compositeLabel, x.Object.Text("metadata.name"))
+	if claim := x.Object.Map("spec.claimRef"); claim != nil {
+		o.Set("metadata.labels["+kube.LabelClaimName+"]", claim["name"])
+		o.Set("metadata.labels["+kube.LabelClaimNamespace+"]", claim["namespace"])
+	}
 	x.control(o)
 	return o, nil
 }

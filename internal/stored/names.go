@@ -36,6 +36,8 @@ const (
 	Probe Helper = "probe"
 	// AdminSecret holds a mapping's admin credentials.
 	AdminSecret Helper = "credentials"
+	// Ticket counts an instance toward the max of a grant.
+	Ticket Helper = "ticket"
 )
 
 // Of names the helper of an entry or of another composed resource.

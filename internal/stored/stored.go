@@ -81,6 +81,8 @@ const (
 	LabelPoolLock = Prefix + "pool-lock"
 	// LabelPoolHolder is on a lock: a digest of the XR that holds it.
 	LabelPoolHolder = Prefix + "pool-holder"
+	// LabelCountsFor is on a ticket that counts toward a max: the team's namespace.
+	LabelCountsFor = Prefix + "counts-for"
 )
 
 // The keys in the data of composed Secrets and ConfigMaps.
@@ -102,6 +104,9 @@ const (
 	ClassEntry = "class"
 	// ConnectionEntry has the Objects with which a KymaCluster tries its connection.
 	ConnectionEntry = "connection"
+	// BackingEntry has the Object of the XR to which a namespaced kind hands over. It is
+	// that Object's composition resource name too.
+	BackingEntry = "backing"
 )
 
 // The keys that the shipped kinds give their entries.

@@ -1,4 +1,4 @@
-// Package tenancy checks what a claim names against what it was granted. The
+// Package tenancy checks what a team names against what it was granted. The
 // function acts with Crossplane's rights, so no one else would.
 package tenancy
 
@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -13,6 +14,9 @@ import (
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/cluster"
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/wire"
@@ -20,22 +24,45 @@ import (
 
 const anything = "*"
 
-// A guard checks one claim, and remembers the first refusal. It reads nothing
-// but KymaClusters and what is in the claim's own namespace.
+// A guard checks one XR, and remembers the first refusal. It reads nothing
+// but KymaClusters and what is in the team's own namespace.
 type guard struct {
 	p       *plan.Plan
 	home    string
 	refusal *reason.Problem
 }
 
-// check runs checks on a claim. An XR without one is the platform team's.
+// check runs checks on a team's XR. The platform team needs no grant.
 func check(p *plan.Plan, checks func(*guard)) *reason.Problem {
-	if p.XR.Claim.Name == "" {
+	if !p.XR.Requester.IsTeam() {
 		return nil
 	}
-	g := &guard{p: p, home: p.XR.Claim.Namespace}
+	g := &guard{p: p, home: p.XR.Requester.Namespace}
 	checks(g)
 	return g.refusal
+}
+
+// Enforceable returns why an XR of the platform team's own Composition cannot be held to
+// grants, or nil. To let it pass would make enforceGrants promise what it does not do.
+func Enforceable(xr inventory.XR) *reason.Problem {
+	switch {
+	case !xr.Requester.IsTeam():
+		return reason.Problemf(reason.NotGranted, "enforceGrants needs a namespace to go by, and %s has none: make it through a claim, or make its XRD namespaced", xr.Ref)
+	case xr.Namespaced() && !strings.HasPrefix(xr.Owner, xr.GroupKind()+"/"+xr.Namespace+"/"):
+		// Its owner marks would be those of that namespace.
+		return reason.Problemf(reason.NotGranted, "%s names another namespace than its own in the label %s: remove that label", xr.Ref, kube.LabelClaimNamespace)
+	}
+	return nil
+}
+
+// A Place is where an instance, a binding or a mapping is to be.
+type Place struct {
+	// Connection is nil or empty for the cluster that Crossplane runs in.
+	Connection *v1beta1.Cluster
+	// Namespace defaults to the team's.
+	Namespace string
+	// ConnectionPath and Path are where the connection and the other fields are written.
+	ConnectionPath, Path *field.Path
 }
 
 func (g *guard) refuse(p *reason.Problem) { g.refusal = cmp.Or(g.refusal, p) }
@@ -60,7 +87,7 @@ func (g *guard) site(connection *v1beta1.Cluster, path *field.Path) site {
 		}
 	}
 	if !s.local() && !s.ownKubeconfig {
-		s.need(path, s.String(), "claimNamespaces", func(v1alpha1.Grant) bool { return true })
+		s.need(path, s.String(), "claimNamespaces", func(grant) bool { return true })
 	}
 	return s
 }
@@ -73,7 +100,14 @@ func (s site) owns(namespace string) bool {
 }
 
 // String names the cluster. It is equal for equal connections.
-func (s site) String() string { return describe(s.connection, s.home) }
+func (s site) String() string {
+	if ref := s.connection.ProviderConfigRef; ref != nil && ref.Kind == object.KindProviderConfig && s.p.XR.Namespaced() {
+		// That is one in the team's namespace, which no KymaCluster can register. It
+		// may be another XR's, with the platform team's kubeconfig or the provider's own rights.
+		return "the cluster of ProviderConfig " + s.home + "/" + ref.Name
+	}
+	return describe(s.connection, s.home)
+}
 
 func describe(c v1beta1.Cluster, defaultNamespace string) string {
 	switch {
@@ -90,6 +124,13 @@ func describe(c v1beta1.Cluster, defaultNamespace string) string {
 	return "this cluster"
 }
 
+// A grant is one of those for the team.
+type grant struct {
+	v1alpha1.Rights
+	// cluster is the connection that its KymaCluster registers.
+	cluster string
+}
+
 // registrations returns the KymaCluster that the claim names, or else those
 // that register the connection which it names.
 func (s site) registrations() ([]*structpb.Struct, *reason.Problem) {
@@ -97,34 +138,63 @@ func (s site) registrations() ([]*structpb.Struct, *reason.Problem) {
 		body, problem := s.p.Fetch(cluster.KymaCluster.At("", ref.Name), reason.KymaClusterNotFound, "ask the platform team for it, or correct kymaClusterRef in a new claim")
 		return []*structpb.Struct{body}, problem
 	}
-	all, fetched := s.p.RequireAll(cluster.KymaCluster, nil)
+	all, problem := allClusters(s.p)
+	return slices.DeleteFunc(all, func(body *structpb.Struct) bool { return registered(body) != s.String() }), problem
+}
+
+func allClusters(p *plan.Plan) ([]*structpb.Struct, *reason.Problem) {
+	all, fetched := p.RequireAll(cluster.KymaCluster, nil)
 	if !fetched {
 		return nil, reason.Problemf(reason.Waiting, "waits for Crossplane to list the KymaClusters")
 	}
-	if all == nil {
-		s.p.Expect(plan.Expectation{Ref: cluster.KymaCluster, Else: reason.NotGranted, Spec: s.connection})
+	return all, nil
+}
+
+func registered(kymaCluster *structpb.Struct) string {
+	return describe(*cluster.ConnectionOf(kymaCluster), "")
+}
+
+// rightsOf returns what a KymaCluster grants to a namespace, with the defaults applied.
+func rightsOf(kymaCluster *structpb.Struct, home string) (all []v1alpha1.Rights) {
+	for _, g := range wire.Read[v1alpha1.ClusterSpec](wire.Struct(kymaCluster, "spec")).Grants {
+		if g.Namespaces == nil {
+			g.Namespaces = []string{home}
+		}
+		if lists(g.ClaimNamespaces, home) {
+			all = append(all, g.Rights)
+		}
 	}
-	return slices.DeleteFunc(all, func(body *structpb.Struct) bool { return describe(*cluster.ConnectionOf(body), "") != s.String() }), nil
+	return all
+}
+
+// grants returns the team's grants for the site. If they cannot be read, it is refused.
+func (s site) grants() (all []grant) {
+	registrations, problem := s.registrations()
+	if s.refuse(problem); problem != nil {
+		return nil
+	}
+	for _, body := range registrations {
+		for _, rights := range rightsOf(body, s.home) {
+			all = append(all, grant{rights, registered(body)})
+		}
+	}
+	return all
 }
 
 // need refuses the claim unless one of its grants for the site allows what.
 // List is the field of a grant that would.
-func (s site) need(path *field.Path, what, list string, allows func(v1alpha1.Grant) bool) {
+func (s site) need(path *field.Path, what, list string, allows func(grant) bool) {
 	s.needFor(path.String()+" names "+what, list, allows)
 }
 
 // needFor is need with the start of its message.
-func (s site) needFor(asked, list string, allows func(v1alpha1.Grant) bool) {
-	registrations, problem := s.registrations()
-	if problem != nil {
-		s.refuse(problem)
+func (s site) needFor(asked, list string, allows func(grant) bool) {
+	if slices.ContainsFunc(s.grants(), allows) {
 		return
 	}
-	for _, body := range registrations {
-		for _, grant := range wire.Read[v1alpha1.ClusterSpec](wire.Struct(body, "spec")).Grants {
-			if lists(grant.ClaimNamespaces, s.home) && allows(grant) {
-				return
-			}
+	if s.connection.KymaClusterRef == nil {
+		if all, problem := allClusters(s.p); all == nil && problem == nil {
+			s.p.Expect(plan.Expectation{Ref: cluster.KymaCluster, Else: reason.NotGranted, Spec: s.connection})
 		}
 	}
 	s.refuse(reason.Problemf(reason.NotGranted, "%s, which is not granted to claims in %s: ask the platform team to add it to a KymaCluster's grants (%s)", asked, s.home, list))
@@ -143,29 +213,27 @@ func (s site) namespace(path *field.Path, namespace string) {
 	if s.owns(namespace) {
 		return
 	}
-	s.needFor(fmt.Sprintf("%s %s the namespace %s in %s", path, verb, namespace, s), "namespaces", func(g v1alpha1.Grant) bool {
-		return lists(g.Namespaces, namespace) || g.Namespaces == nil && namespace == s.home
-	})
+	s.needFor(fmt.Sprintf("%s %s the namespace %s in %s", path, verb, namespace, s), "namespaces", func(g grant) bool { return lists(g.Namespaces, namespace) })
 }
 
 // A reach is a list in a grant, for a field that reaches beyond a namespace.
 type reach struct {
 	name string
-	of   func(v1alpha1.Grant) []string
+	of   func(grant) []string
 }
 
 var (
-	accessSecrets    = reach{"btpAccessCredentialsSecrets", func(g v1alpha1.Grant) []string { return g.BTPAccessCredentialsSecrets }}
-	secretNamespaces = reach{"credentialsSecretNamespaces", func(g v1alpha1.Grant) []string { return g.CredentialsSecretNamespaces }}
-	adminSecrets     = reach{"adminCredentialsSecrets", func(g v1alpha1.Grant) []string { return g.AdminCredentialsSecrets }}
-	configMaps       = reach{"clusterIdConfigMaps", func(g v1alpha1.Grant) []string { return g.ClusterIDConfigMaps }}
-	databases        = reach{"databases", func(g v1alpha1.Grant) []string { return g.Databases }}
-	mappingTargets   = reach{"mappingTargets", func(g v1alpha1.Grant) []string { return g.MappingTargets }}
+	accessSecrets    = reach{"btpAccessCredentialsSecrets", func(g grant) []string { return g.BTPAccessCredentialsSecrets }}
+	secretNamespaces = reach{"credentialsSecretNamespaces", func(g grant) []string { return g.CredentialsSecretNamespaces }}
+	adminSecrets     = reach{"adminCredentialsSecrets", func(g grant) []string { return g.AdminCredentialsSecrets }}
+	configMaps       = reach{"clusterIdConfigMaps", func(g grant) []string { return g.ClusterIDConfigMaps }}
+	databases        = reach{"databases", func(g grant) []string { return g.Databases }}
+	mappingTargets   = reach{"mappingTargets", func(g grant) []string { return g.MappingTargets }}
 )
 
 // reach checks a value, if it is set, against its own list in the grants.
 func (s site) reach(path *field.Path, r reach, value string) {
 	if value != "" {
-		s.need(path, fmt.Sprintf("%q", value), r.name, func(g v1alpha1.Grant) bool { return lists(r.of(g), value) })
+		s.need(path, fmt.Sprintf("%q", value), r.name, func(g grant) bool { return lists(r.of(g), value) })
 	}
 }

@@ -1194,6 +1194,12 @@ spec:
             description: deliveries take credentials to workloads, by key.
             nullable: true
             type: object
+          enforceGrants:
+            description: enforceGrants holds all that the entries name to the grants
+              of the claim's or the composite resource's namespace, as for a shipped
+              kind. No expressions.
+            nullable: true
+            type: boolean
           instances:
             additionalProperties:
               nullable: true

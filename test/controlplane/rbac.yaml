@@ -49,6 +49,7 @@ rules:
   - cloudfoundry.crossplane.io
   # The kinds of XRDs.
   - kyma.fn.crossplane.io
+  - kyma.m.fn.crossplane.io
   - example.org
   - platform.example.org
   resources: ["*"]

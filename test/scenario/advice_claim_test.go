@@ -31,6 +31,22 @@ func importing(name, forProvider string) string {
 }
 
 var claimAdvice = map[string]advice{
+	"Service": {
+		plane: granting("services: [<<=>{offering: xsuaa, plans: [application]}>>]"), shipped: instanceClaim("kymaClusterRef: {name: kyma}", ""),
+		reason: "NotGranted", want: "add {offering: xsuaa, plans: [application]} to the services",
+	},
+	"PlanID": {
+		plane: granting("services: " + anyService), shipped: instanceClaim("kymaClusterRef: {name: kyma}", "<<servicePlanID: id=>>>"),
+		reason: "NotGranted", want: "name the plan by servicePlanName alone",
+	},
+	"Max": {
+		plane: granting("services: [{offering: xsuaa, plans: [application], max: <<0=>1>>}]"), shipped: instanceClaim("kymaClusterRef: {name: kyma}", ""),
+		reason: "NotGranted", want: "raise the max of xsuaa/application",
+	},
+	"GrantsSchema": {
+		shipped: "{kind: KymaCluster, metadata: {name: here}, spec: {grants: [{claimNamespaces: [a], services: [{offering: a, plans: [b], parameterSchema: {<<x-kubernetes-validations: [{rule: self.a < 2}]=>properties: {a: {maximum: 1}}>>}}]}]}}",
+		want:    "use keywords such as maximum and enum",
+	},
 	"Name":       {shipped: instanceClaim("", "name: <<A=>a>>"), want: `spec.forProvider.name: "A" is not a valid name`},
 	"Label":      {shipped: instanceClaim("", "labels: {a: <<b c=>b>>}"), want: "spec.forProvider.labels.a: is not a valid label"},
 	"Depth":      {shipped: instanceClaim("", "parameters: <<"+tooDeep+"=>{a: 1}>>"), want: "spec.forProvider.parameters: is nested 70 levels deep"},

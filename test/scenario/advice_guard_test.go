@@ -78,6 +78,8 @@ func wantAdmitted(t *testing.T, manifest, before sim.Object) {
 // withoutRow has the starts of the texts that no input brings about, or that are no message.
 var withoutRow = []string{
 	"function-kyma cannot decide", "cannot set up", "the value is not known yet", " (in container",
+	// No API server holds such a resource. It has a test of its own.
+	"is required: set it to the team's namespace",
 	// Only the status reads an entry that is not ready, and it does not report that.
 	"%s reads %s, which is not ready",
 }

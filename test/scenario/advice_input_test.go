@@ -15,9 +15,10 @@ func bindingWith(fields string) string {
 }
 
 var inputAdvice = map[string]advice{
-	"NoInput":    {input: onKyma, cause: func(l life) { l.xr.Steps[0].Input = nil }, want: "input: is required: give the step an input"},
-	"OtherKind":  {input: onKyma, cause: func(l life) { l.xr.Steps[0].Input["kind"] = "Service" }, want: "input.kind: must be Services"},
-	"OtherGroup": {input: onKyma, cause: func(l life) { l.xr.Steps[0].Input["apiVersion"] = "v1" }, want: "input.apiVersion: must be kyma.fn"},
+	"EmptyEnforceGrants": {input: "enforceGrants: <<=>false>>", want: "enforceGrants: is empty: fill it in"},
+	"NoInput":            {input: onKyma, cause: func(l life) { l.xr.Steps[0].Input = nil }, want: "input: is required: give the step an input"},
+	"OtherKind":          {input: onKyma, cause: func(l life) { l.xr.Steps[0].Input["kind"] = "Service" }, want: "input.kind: must be Services"},
+	"OtherGroup":         {input: onKyma, cause: func(l life) { l.xr.Steps[0].Input["apiVersion"] = "v1" }, want: "input.apiVersion: must be kyma.fn"},
 
 	"UnknownField":   {input: instanceWith("<<paramters=>parameters>>: {}"), want: `unknown field: did you mean "parameters"?`},
 	"UnknownKey":     {input: bindingWith("instance: <<x=>a>>"), want: `unknown key "x" in instances: use one of a`},

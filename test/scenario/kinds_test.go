@@ -12,16 +12,20 @@ import (
 )
 
 // shipped adds the XR of a shipped kind. For a claim, that is the one which
-// Crossplane would make of it.
+// Crossplane would make of it, unless the World has the namespaced form.
 func shipped(t testing.TB, w *sim.World, manifest sim.Object) *sim.XR {
 	t.Helper()
 	xr := manifest.Copy()
 	xr["apiVersion"] = "kyma.fn.crossplane.io/v1alpha1"
 	xr.Set("metadata.generation", 1)
-	if namespace := xr.Text("metadata.namespace"); namespace != "" {
+	if namespace := xr.Text("metadata.namespace"); namespace != "" && w.Pipeline != nil {
+		xr["apiVersion"] = namespacedVersion
+	} else if namespace != "" {
 		w.Plane.Put(xr)
 		name := xr.Text("metadata.name")
 		xr.Set("spec.claimRef", sim.Object{"apiVersion": xr["apiVersion"], "kind": xr["kind"], "namespace": namespace, "name": name})
+		xr.Set("metadata.labels[crossplane.io/claim-name]", name)
+		xr.Set("metadata.labels[crossplane.io/claim-namespace]", namespace)
 		xr.Set("metadata.namespace", nil)
 		xr.Set("metadata.name", namespace+"-"+name)
 		xr["kind"] = "X" + xr.Text("kind")
@@ -36,7 +40,7 @@ func teamClaim(t testing.TB, w *sim.World, kind, name, spec string) *sim.XR {
 }
 
 // production returns a World with the example's KymaCluster, and a database and
-// its admin binding in the namespace.
+// its admin binding in the namespace. Its grant lists no services.
 func production(t testing.TB, namespace string) (*sim.World, *sim.XR) {
 	t.Helper()
 	w := sim.New()
@@ -52,6 +56,7 @@ func production(t testing.TB, namespace string) (*sim.World, *sim.XR) {
 		w.Kyma.Install(o)
 	}
 	registered := shipped(t, w, load(t, root, "example/kinds/cluster.yaml")[0])
+	registered.Object.Set("spec.grants[0].services", nil)
 	settleReady(t, w, registered)
 	w.Record = nil
 	return w, registered
@@ -65,8 +70,11 @@ func wantField(t testing.TB, o sim.Object, path, want string) {
 	}
 }
 
-func TestKindExamples(t *testing.T) {
-	w, registered := production(t, "shop")
+func TestKindExamples(t *testing.T) { eachForm(t, testKindExamples) }
+
+func testKindExamples(t *testing.T, in form) {
+	w, registered := in.production("shop")
+	registered.Object.Set("spec", load(t, root, "example/kinds/cluster.yaml")[0]["spec"])
 	instance := shipped(t, w, load(t, root, "example/kinds/instance.yaml")[0])
 	binding := shipped(t, w, load(t, root, "example/kinds/binding.yaml")[0])
 	mapping := shipped(t, w, load(t, root, "example/kinds/mapping.yaml")[0])
@@ -144,28 +152,36 @@ func TestClaimManagementFields(t *testing.T) {
 	}
 }
 
-func TestClaimTextIsNotEvaluated(t *testing.T) {
-	w := sim.New()
+func TestClaimTextIsNotEvaluated(t *testing.T) { eachForm(t, testClaimTextIsNotEvaluated) }
+
+func testClaimTextIsNotEvaluated(t *testing.T, in form) {
+	w := in.world(sim.New())
 	xr := teamClaim(t, w, "KymaServiceInstance", "db", `forProvider: {serviceOfferingName: a, servicePlanName: b, parameters: {text: "${{ xr.kind }}", validity: 2592000}}`)
 	settleReady(t, w, xr)
 	wantField(t, w.Plane.Objects["ServiceInstance team-a/db"], "spec.parameters", `{text: "${{ xr.kind }}", validity: 2592000}`)
 }
 
 func TestClaimFaultsNameTheClaimsFields(t *testing.T) {
-	w := sim.New()
+	eachForm(t, testClaimFaultsNameTheClaimsFields)
+}
+
+func testClaimFaultsNameTheClaimsFields(t *testing.T, in form) {
+	w := in.world(sim.New())
 	xr := teamClaim(t, w, "KymaServiceBinding", "db", `
 		forProvider: {serviceInstanceName: db, credentialsRotationPolicy: {enabled: true, rotationFrequency: 30d}},
 		deliveries: {jobs: {keys: {PASSWORD: password}, configMap: {name: db}}}`)
 	settleWith(t, w, xr, "InvalidInput", "spec.forProvider.credentialsRotationPolicy.rotationFrequency: ", "spec.deliveries.jobs.keys.PASSWORD: ")
 }
 
-func TestPublishing(t *testing.T) {
+func TestPublishing(t *testing.T) { eachForm(t, testPublishing) }
+
+func testPublishing(t *testing.T, in form) {
 	for publish, want := range map[string]string{
 		"{}":               "db-binding: .metadata host password plan port provider type uaa user",
 		"{enabled: false}": "",
 		"{secretName: own, keys: {id: uaa.clientid}}": "own: id provider type",
 	} {
-		w := sim.New()
+		w := in.world(sim.New())
 		teamClaim(t, w, "KymaServiceInstance", "db", "forProvider: {serviceOfferingName: a, servicePlanName: b}")
 		xr := teamClaim(t, w, "KymaServiceBinding", "db", "forProvider: {serviceInstanceName: db}, publish: "+publish)
 		settleReady(t, w, xr)
@@ -180,9 +196,11 @@ func TestPublishing(t *testing.T) {
 }
 
 // A typo must not pass an empty database off as the imported one.
-func TestImportCreatesNothing(t *testing.T) {
+func TestImportCreatesNothing(t *testing.T) { eachForm(t, testImportCreatesNothing) }
+
+func testImportCreatesNothing(t *testing.T, in form) {
 	for _, connection := range []string{"", "kymaClusterRef: {name: production}, "} {
-		w, registered := production(t, "shop")
+		w, registered := in.production("shop")
 		registered.Object.Set("spec.grants[0].namespaces", nil)
 		xr := teamClaim(t, w, "KymaServiceInstance", "db", connection+"forProvider: {"+hanaPlan+"}")
 		xr.Object.Set("metadata.annotations[crossplane.io/external-name]", "hanna")

@@ -20,10 +20,15 @@ import (
 const ownCopy = "deliveries: {copy: {secret: {name: zz}}}"
 
 func TestACopyCannotTakeAnotherResourcesPlace(t *testing.T) {
-	w, _ := production(t, "databases")
+	eachForm(t, testACopyCannotTakeAnotherResourcesPlace)
+}
+
+func testACopyCannotTakeAnotherResourcesPlace(t *testing.T, in form) {
+	w, _ := in.production("databases")
 	shipped(t, w, load(t, root, "example/catalog/hdi-container.yaml")[0])
 	xr := teamClaim(t, w, "ClassClaim", "db", "classRef: {name: hdi-container}, "+ownCopy)
 	settleReady(t, w, xr)
+	xr = behind(w, xr)
 
 	for _, name := range slices.Sorted(maps.Keys(xr.Composed())) {
 		req := proto.CloneOf(xr.Request)
@@ -48,7 +53,9 @@ func TestACopyCannotTakeAnotherResourcesPlace(t *testing.T) {
 	}
 }
 
-func TestACopyIsNeitherTermsNorLock(t *testing.T) {
+func TestACopyIsNeitherTermsNorLock(t *testing.T) { eachForm(t, testACopyIsNeitherTermsNorLock) }
+
+func testACopyIsNeitherTermsNorLock(t *testing.T, in form) {
 	const foreign = "{apiVersion: v1, kind: Secret, namespace: other, name: theirs}"
 	for name, edit := range map[string]func(*sim.XR, sim.Object){
 		"Terms": func(_ *sim.XR, o sim.Object) {
@@ -69,12 +76,13 @@ func TestACopyIsNeitherTermsNorLock(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, _, _ := poolOf(t, 1, 0)
+			in.world(w)
 			w.Plane.Put(sim.Secret("other", "theirs", map[string]string{"member": "theirs"}))
 			xr := teamClaim(t, w, "ClassClaim", "db", "classRef: {name: class}, deliveries: {copy: {configMap: {name: zz}}}")
 			settleReady(t, w, xr)
 
 			copied := w.Plane.Objects["ConfigMap team-a/zz"]
-			edit(xr, copied)
+			edit(behind(w, xr), copied)
 			settle(t, w)
 			if got := heldMembers(w); got != "db-0" {
 				t.Errorf("want the team to have only its member, got %q", got)

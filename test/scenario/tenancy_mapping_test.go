@@ -18,7 +18,11 @@ func giveOwnAdmin(w *sim.World, namespace string) {
 const centralHANA = "kymaClusterRef: {name: production}, serviceInstanceRef: {name: hana, namespace: shop}, adminBindingRef: {name: hana-admin, namespace: shop}"
 
 func TestUngrantedMappingNeverGetsGrantedCredentials(t *testing.T) {
-	w, _ := production(t, "shop")
+	eachForm(t, testUngrantedMappingNeverGetsGrantedCredentials)
+}
+
+func testUngrantedMappingNeverGetsGrantedCredentials(t *testing.T, in form) {
+	w, _ := in.production("shop")
 	giveOwnAdmin(w, "team-a")
 	xr := teamClaim(t, w, "KymaInstanceMapping", "m", "forProvider: {kymaClusterRef: {name: production}, serviceInstanceID: other-db, cloudFoundry: {orgID: other-org}, "+ownAdmin+"}")
 	settleWith(t, w, xr, "MappingFailed")
@@ -31,7 +35,11 @@ func TestUngrantedMappingNeverGetsGrantedCredentials(t *testing.T) {
 }
 
 func TestMappingWithoutWorkingCredentialsSharesNothing(t *testing.T) {
-	w, _ := production(t, "shop")
+	eachForm(t, testMappingWithoutWorkingCredentialsSharesNothing)
+}
+
+func testMappingWithoutWorkingCredentialsSharesNothing(t *testing.T, in form) {
+	w, _ := in.production("shop")
 	giveOwnAdmin(w, "team-b")
 	id := w.Kyma.Objects["ServiceInstance shop/hana"].Text("status.instanceID")
 	w.Plane.Objects["KymaCluster production"].Set("spec.grants[0].mappingTargets", []string{"org"})
@@ -39,19 +47,23 @@ func TestMappingWithoutWorkingCredentialsSharesNothing(t *testing.T) {
 	settleWith(t, w, stranger, "MappingFailed")
 
 	// Its deletion never ends, and must hold up no one.
-	w.XRs = slices.DeleteFunc(w.XRs, func(x *sim.XR) bool { return x == stranger })
+	backing := behind(w, stranger)
+	w.Stalled[backing.Object.Key()] = true
+	w.XRs = slices.DeleteFunc(w.XRs, func(x *sim.XR) bool { return x == stranger || x == backing })
 	w.Plane.All("InstanceMapping")[0].Set("spec.deletionPolicy", "Delete")
 	w.Plane.All("InstanceMapping")[0].Set("metadata.deletionTimestamp", "2026-01-01T00:00:00Z")
 	xr := teamClaim(t, w, "KymaInstanceMapping", "m", "forProvider: {"+centralHANA+", cloudFoundry: {orgID: org}}")
 	settleReady(t, w, xr)
-	for _, o := range xr.Composed() {
+	for _, o := range behind(w, xr).Composed() {
 		if o.Text("kind") == "InstanceMapping" {
 			wantField(t, o, "spec.deletionPolicy", "Delete")
 		}
 	}
 }
 
-func TestGrantForOneSpace(t *testing.T) {
+func TestGrantForOneSpace(t *testing.T) { eachForm(t, testGrantForOneSpace) }
+
+func testGrantForOneSpace(t *testing.T, in form) {
 	for _, tc := range []struct{ grant, target, reason string }{
 		{"org/a", "{orgID: org, spaceID: a}", "Available"},
 		{"org/a", "{orgID: org, spaceID: b}", "NotGranted"},
@@ -60,7 +72,7 @@ func TestGrantForOneSpace(t *testing.T) {
 		{"org", "{orgID: org, spaceRef: {name: b}}", "NotGranted"},
 		{"org/b", "{orgID: org, spaceRef: {name: b}}", "TargetNotFound"},
 	} {
-		w, registered := production(t, "shop")
+		w, registered := in.production("shop")
 		registered.Object.Set("spec.grants[0].mappingTargets", []string{tc.grant})
 		xr := teamClaim(t, w, "KymaInstanceMapping", "m", "forProvider: {"+centralHANA+", cloudFoundry: "+tc.target+"}")
 		settle(t, w)

@@ -24,6 +24,11 @@ type reachingField struct {
 	beside map[string]string
 }
 
+// composesThere reports whether the claim's own XR would compose in the namespace that the field names.
+func (f reachingField) composesThere() bool {
+	return strings.HasPrefix(f.kind, "KymaService") && strings.HasSuffix(f.path, ".namespace")
+}
+
 // harmlessClaims need no grant.
 var harmlessClaims = map[string]string{
 	"KymaServiceInstance": "forProvider: {serviceOfferingName: a, servicePlanName: b}",
@@ -96,17 +101,19 @@ func reachingFields() []reachingField {
 	return fields
 }
 
-func TestUngrantedFields(t *testing.T) {
+func TestUngrantedFields(t *testing.T) { eachForm(t, testUngrantedFields) }
+
+func testUngrantedFields(t *testing.T, in form) {
 	for _, f := range reachingFields() {
 		t.Run(f.kind+"/"+f.path, func(t *testing.T) {
-			w := sim.New()
+			w := in.world(sim.New())
 			shipped(t, w, parse(t, "{kind: ClusterInstanceClass, metadata: {name: pool}, spec: {pool: {fieldSelector: a=b}}}"))
 			// These grants are close, and must not do: another team's, and the default.
 			registered := w.Plane.Put(parse(t, `
 apiVersion: kyma.fn.crossplane.io/v1alpha1
 kind: KymaCluster
 metadata: {name: other, labels: {name: other}}
-spec: {grants: [{claimNamespaces: [team-b], `+f.grant+`}], `+f.connection+`}`))
+spec: {grants: [{claimNamespaces: [team-b], `+in.services()+f.grant+`}], `+f.connection+`}`))
 			if f.connection == "" {
 				registered.Set("spec.grants[1]", parse(t, "{claimNamespaces: [team-a], namespaces: [shared]}"))
 			}
@@ -119,11 +126,15 @@ spec: {grants: [{claimNamespaces: [team-b], `+f.grant+`}], `+f.connection+`}`))
 			}
 			set(f.path, f.value)
 
-			settleWith(t, w, xr, "NotGranted", "ask the platform team")
-			if composed := xr.Composed(); len(composed) > 0 {
+			if in.namespaced && f.composesThere() && strings.HasPrefix(f.path, "deliveries") {
+				settleWith(t, w, xr, "InvalidInput", "composes only in its own namespace")
+			} else {
+				settleWith(t, w, xr, "NotGranted", "ask the platform team")
+			}
+			if composed := behind(w, xr).Composed(); len(composed) > 0 {
 				t.Errorf("want nothing composed, got %v", slices.Collect(maps.Keys(composed)))
 			}
-			for name, s := range xr.Response.GetRequirements().GetResources() {
+			for name, s := range behind(w, xr).Response.GetRequirements().GetResources() {
 				if s.GetKind() != "KymaCluster" && s.GetKind() != "ClusterInstanceClass" && s.GetNamespace() != "team-a" {
 					t.Errorf("want nothing read, got a requirement for %s", name)
 				}
@@ -131,16 +142,20 @@ spec: {grants: [{claimNamespaces: [team-b], `+f.grant+`}], `+f.connection+`}`))
 
 			registered.Set("spec.grants[0].claimNamespaces", []string{"team-a"})
 			settle(t, w)
-			if reason, message := xr.Why(); reason == "NotGranted" || reason == "InvalidInput" {
+			// No grant lets a namespaced XR compose in another namespace of this cluster.
+			if reason, message := xr.Why(); in.namespaced && f.composesThere() {
+				settleWith(t, w, xr, "InvalidInput", "composes only in its own namespace")
+			} else if reason == "NotGranted" || reason == "InvalidInput" {
 				t.Errorf("with the grant: %s: %s", reason, message)
 			}
 		})
 	}
 }
 
-// harmlessFields name nothing beyond a namespace that another field names.
+// harmlessFields name nothing beyond a namespace that another field names. Those that
+// choose a service have their own tests.
 var harmlessFields = strings.Fields(`
-	deletionPolicy deletionProtection managementPolicies classRef parameters rotate publish.enabled publish.secretName publish.keys
+	deletionPolicy deletionProtection managementPolicies classRef classRevision parameters rotate publish.enabled publish.secretName publish.keys
 	forProvider.name forProvider.labels forProvider.annotations forProvider.externalName forProvider.parameters
 	forProvider.parametersFrom.secretKeyRef.name forProvider.parametersFrom.secretKeyRef.key forProvider.watchParametersFromChanges
 	forProvider.serviceOfferingName forProvider.servicePlanName forProvider.servicePlanID forProvider.dataCenter forProvider.shared forProvider.customTags
@@ -205,7 +220,9 @@ func fieldPaths(of reflect.Type, prefix string) []string {
 	return paths
 }
 
-func TestOwnKubeconfig(t *testing.T) {
+func TestOwnKubeconfig(t *testing.T) { eachForm(t, testOwnKubeconfig) }
+
+func testOwnKubeconfig(t *testing.T, in form) {
 	for kubeconfig, reason := range map[string]string{
 		"users: [{user: {token: " + sim.Canary + "}}]":        "Available",
 		"users: [{user: {}}, {user: {exec: {command: sh}}}]":  "NotGranted",
@@ -215,7 +232,7 @@ func TestOwnKubeconfig(t *testing.T) {
 		"users: [{user: {client-key: /tls.key}}]":             "NotGranted",
 		"users: [{user: {token: " + sim.Canary + "}, broken}": "KubeconfigInvalid",
 	} {
-		w := sim.New()
+		w := in.world(sim.New())
 		w.Plane.Put(sim.Secret("team-a", "own", map[string]string{"kubeconfig": kubeconfig}))
 		xr := teamClaim(t, w, "KymaServiceInstance", "db", "kymaConnectionRef: {secretRef: {name: own}}, forProvider: {namespace: anywhere, serviceOfferingName: a, servicePlanName: b}")
 		settleWith(t, w, xr, reason)
@@ -225,8 +242,10 @@ func TestOwnKubeconfig(t *testing.T) {
 	}
 }
 
-func TestRevokedGrant(t *testing.T) {
-	w, registered := production(t, "shop")
+func TestRevokedGrant(t *testing.T) { eachForm(t, testRevokedGrant) }
+
+func testRevokedGrant(t *testing.T, in form) {
+	w, registered := in.production("shop")
 	var xrs []*sim.XR
 	for _, name := range []string{"instance", "binding", "mapping"} {
 		xrs = append(xrs, shipped(t, w, load(t, root, "example/kinds", name+".yaml")[0]))
@@ -236,7 +255,7 @@ func TestRevokedGrant(t *testing.T) {
 	var before []map[string]sim.Object
 	for _, xr := range xrs {
 		before = append(before, map[string]sim.Object{})
-		for name, o := range xr.Composed() {
+		for name, o := range behind(w, xr).Composed() {
 			before[len(before)-1][name] = o.Copy()
 		}
 	}
@@ -245,7 +264,7 @@ func TestRevokedGrant(t *testing.T) {
 	xrs[0].Object.Set("spec.forProvider.servicePlanName", "other")
 	for i, xr := range xrs {
 		settleWith(t, w, xr, "NotGranted")
-		if diff := cmp.Diff(before[i], xr.Composed()); diff != "" {
+		if diff := cmp.Diff(before[i], behind(w, xr).Composed()); diff != "" {
 			t.Errorf("%s changed: -before, +after:\n%s", xr.Object.Key(), diff)
 		}
 	}
@@ -254,10 +273,11 @@ func TestRevokedGrant(t *testing.T) {
 	// The team can still save its instance before it deletes the claim.
 	xrs[0].Object.Set("spec.deletionPolicy", "Orphan")
 	settle(t, w)
-	wantField(t, xrs[0].Composed()["instance-main"], "spec.deletionPolicy", "Orphan")
+	remove(t, w, xrs[1], xrs[0])
+	wantRecord(t, w, "delete ServiceBinding shop/destination")
 }
 
-func TestAnXRWithoutAClaimIsUnrestricted(t *testing.T) {
+func TestAClusterScopedXRWithoutAClaimIsUnrestricted(t *testing.T) {
 	w := sim.New()
 	settleReady(t, w, shipped(t, w, parse(t, `{kind: XKymaServiceInstance, metadata: {name: db}, spec: {
     providerConfigRef: {name: any}, forProvider: {namespace: any, btpAccessCredentialsSecret: any, serviceOfferingName: a, servicePlanName: b}}}`)))
@@ -265,7 +285,11 @@ func TestAnXRWithoutAClaimIsUnrestricted(t *testing.T) {
 }
 
 func TestUngrantedClusterHoldsUpNoOther(t *testing.T) {
-	w, registered := production(t, "shop")
+	eachForm(t, testUngrantedClusterHoldsUpNoOther)
+}
+
+func testUngrantedClusterHoldsUpNoOther(t *testing.T, in form) {
+	w, registered := in.production("shop")
 	registered.Object.Set("metadata.labels.env", "prod")
 	xr := teamClaim(t, w, "KymaServiceBinding", "db", `kymaClusterRef: {name: production}, forProvider: {namespace: shop, serviceInstanceName: hana},
 		deliveries: {all: {allowPlaintext: true, secret: {name: copy, namespace: shop, clusterSelector: {matchLabels: {env: prod}}}}}`)

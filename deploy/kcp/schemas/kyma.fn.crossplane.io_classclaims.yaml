@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: h4d6ba8790c.classclaims.kyma.fn.crossplane.io
+  name: hf5af8cc83e.classclaims.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -24,6 +24,9 @@ spec:
       type: string
     - jsonPath: .status.binding.name
       name: SECRET
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='ClassCurrent')].status
+      name: CURRENT
       type: string
     - jsonPath: .status.conditions[?(@.type=='ServicesReady')].reason
       name: REASON
@@ -58,6 +61,10 @@ spec:
               - message: 'classRef is immutable: to change it, make a new claim, which
                   takes no data along'
                 rule: self == oldSelf
+            classRevision:
+              description: classRevision moves the claim to its class as that is now,
+                if the class has this status.revision. Any other value changes nothing.
+              type: string
             deliveries:
               additionalProperties:
                 properties:
@@ -442,6 +449,10 @@ spec:
               required:
               - name
               type: object
+            classRevision:
+              description: classRevision is the revision of the class that the claim
+                has.
+              type: string
             conditions:
               description: conditions say whether the resource is ready, and if not,
                 why.

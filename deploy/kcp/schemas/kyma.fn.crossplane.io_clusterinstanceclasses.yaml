@@ -4,12 +4,12 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: h60243c0f3b.clusterinstanceclasses.kyma.fn.crossplane.io
+  name: h94f0a70d46.clusterinstanceclasses.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
     categories:
-    - kyma
+    - kyma-platform
     kind: ClusterInstanceClass
     listKind: ClusterInstanceClassList
     plural: clusterinstanceclasses
@@ -24,6 +24,10 @@ spec:
       type: string
     - jsonPath: .status.variant
       name: VARIANT
+      type: string
+    - jsonPath: .status.revision
+      name: REVISION
+      priority: 1
       type: string
     - jsonPath: .status.conditions[?(@.type=='ServicesReady')].reason
       name: REASON
@@ -42,8 +46,17 @@ spec:
       properties:
         spec:
           description: spec has exactly one of provisioner.services, provisioner.crossplane
-            and pool. A change affects only the claims that are not bound yet.
+            and pool. By default a change affects only the claims that are not bound
+            yet.
           properties:
+            claimUpdatePolicy:
+              description: claimUpdatePolicy Automatic moves every claim to the class
+                as it is now. With Manual, the default, a bound claim moves once its
+                classRevision says so.
+              enum:
+              - Manual
+              - Automatic
+              type: string
             description:
               description: description presents the class in the catalog.
               properties:
@@ -310,6 +323,9 @@ spec:
               description: observedGeneration is the generation that this status describes.
               format: int64
               type: integer
+            revision:
+              description: revision changes with what the class promises.
+              type: string
             variant:
               description: variant is services, crossplane or pool.
               type: string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
@@ -36,8 +37,8 @@ func mixed(t *testing.T) *world {
 	w.app("team/own", "cluster: {providerConfigRef: {name: kyma}}\nnamespace: jobs\n"+justDB)
 	w.app("local", here+protectedDB)
 	object := w.claim("KymaServiceInstance", "db", instanceClaim).Composed()["instance-main"]
-	object.Set("metadata.labels["+labelClaimNamespace+"]", "team")
-	object.Set("metadata.labels["+labelClaimName+"]", "db")
+	object.Set("metadata.labels["+kube.LabelClaimNamespace+"]", "team")
+	object.Set("metadata.labels["+kube.LabelClaimName+"]", "db")
 	return w
 }
 

@@ -66,8 +66,8 @@ func (r *reader) readClusters(ctx context.Context, composites []*composite, need
 		add      func(*structpb.Struct)
 	}{
 		{cluster.KymaCluster, "", c.addKymaCluster},
-		{object.OwnClusterConfig(false).Ref(), labelComposite, c.addProviderConfig},
-		{object.OwnClusterConfig(true).Ref(), labelComposite, c.addProviderConfig},
+		{object.OwnClusterConfig(false).Ref(), kube.LabelComposite, c.addProviderConfig},
+		{object.OwnClusterConfig(true).Ref(), kube.LabelComposite, c.addProviderConfig},
 	} {
 		var l listing
 		var err error

@@ -64,7 +64,7 @@ func groupOf(body *structpb.Struct) (key string, ours bool) {
 	// An Object goes on managing its target without an XR, as after a delete with
 	// --cascade=orphan. An instance in this cluster is then nobody's.
 	ref := kube.RefOf(body)
-	return ref.Namespace + "/" + kube.Label(body, labelComposite), object.Is(ref) || stored.EntryOf(body) == stored.ProtectionEntry
+	return ref.Namespace + "/" + kube.Label(body, kube.LabelComposite), object.Is(ref) || stored.EntryOf(body) == stored.ProtectionEntry
 }
 
 // An xrIndex lists each kind of XR when it is first asked for one.
@@ -108,7 +108,7 @@ func (x *xrIndex) controllerOf(ctx context.Context, resource *structpb.Struct) (
 func (x *xrIndex) claimOf(ctx context.Context, xr *structpb.Struct) Resource {
 	for range maxNesting {
 		claim := wire.Read[Resource](wire.Struct(xr, "spec", "claimRef"))
-		if claim.Name != "" || kube.Label(xr, labelClaimName) == "" {
+		if claim.Name != "" || kube.Label(xr, kube.LabelClaimName) == "" {
 			return claim
 		}
 		_, xr, _ = x.controllerOf(ctx, xr)
@@ -138,5 +138,5 @@ func (x *xrIndex) compositeOf(ctx context.Context, resources []*structpb.Struct)
 }
 
 func claimInLabels(resource *structpb.Struct) Resource {
-	return Resource{Namespace: kube.Label(resource, labelClaimNamespace), Name: kube.Label(resource, labelClaimName)}
+	return Resource{Namespace: kube.Label(resource, kube.LabelClaimNamespace), Name: kube.Label(resource, kube.LabelClaimName)}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
@@ -63,7 +64,7 @@ func TestRows(t *testing.T) {
 			play: func(w *world) {
 				w.Plane.Put(w.parse("{apiVersion: example.org/v1, kind: XClaim, metadata: {name: x, uid: x}, spec: {claimRef: {kind: ClassClaim, namespace: team, name: db}}}"))
 				xr := w.app("a", viaKyma+justDB).Object
-				xr.Set("metadata.labels["+labelClaimName+"]", "db")
+				xr.Set("metadata.labels["+kube.LabelClaimName+"]", "db")
 				xr.Set("metadata.ownerReferences", w.parse("v: [{apiVersion: example.org/v1, kind: XClaim, name: x, uid: x, controller: true}]")["v"])
 			},
 			want: []string{"ClassClaim/team/db instance-db kyma shop hana Delete - Ready"},

@@ -14,13 +14,6 @@ import (
 	"github.com/functionkyma/function-kyma/internal/object"
 )
 
-// The labels that Crossplane puts on what an XR composes. It takes them off what it deletes.
-const (
-	labelComposite      = "crossplane.io/composite"
-	labelClaimNamespace = "crossplane.io/claim-namespace"
-	labelClaimName      = "crossplane.io/claim-name"
-)
-
 // The kinds that a Row can be read from.
 var (
 	serviceKinds = []kube.Ref{object.Kind(false), object.Kind(true), btp.InstanceKind, btp.BindingKind, inventory.MappingKind}
@@ -127,7 +120,7 @@ func (r *reader) readComposed(ctx context.Context) (composed, error) {
 		return c, fmt.Errorf("cannot read any instance, binding or mapping:\n%w", refused)
 	}
 	for _, kind := range ledgerKinds {
-		l, err := r.listNeeded(ctx, kind, labelComposite)
+		l, err := r.listNeeded(ctx, kind, kube.LabelComposite)
 		if err != nil {
 			return c, err
 		}

@@ -9,6 +9,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
+	"github.com/functionkyma/function-kyma/internal/kinds"
 	"github.com/functionkyma/function-kyma/internal/kymafn/known"
 	"github.com/functionkyma/function-kyma/internal/kymafn/source"
 	"github.com/functionkyma/function-kyma/internal/kymafn/subject"
@@ -221,5 +222,10 @@ func (a *actor) noteResults(round int) {
 }
 
 func (a *actor) report() Report {
-	return Report{Name: a.subject.Name(), Assumed: slices.Concat(a.subject.Assumed, a.w.assumed), Warnings: a.warnings}
+	r := Report{Name: a.subject.Name(), Assumed: slices.Concat(a.subject.Assumed, a.w.assumed), Warnings: a.warnings}
+	// Without this, a claim that does not move would seem to be one that the move leaves as it is.
+	if behind := a.Object.Condition(kinds.ConditionCurrent); behind.Text("status") == "False" && a.Object.Condition("ClassMatched").Text("status") == "True" {
+		r.Warnings = append(slices.Clip(r.Warnings), behind.Text("message"))
+	}
+	return r
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/credentials"
@@ -14,7 +13,6 @@ import (
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/sim"
-	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -56,7 +54,12 @@ func (w *world) makeUp() (supplied bool) {
 }
 
 func (w *world) supply(at place, e plan.Expectation) (supplied bool) {
-	if e.Name == "" {
+	switch {
+	case e.Service != nil && e.Name == "":
+		return w.grant(*e.Service)
+	case e.Service != nil:
+		return w.giveService(at, *e.Service)
+	case e.Name == "":
 		return w.register(e)
 	}
 	if e.Kind != "Secret" || at.cluster == w.Plane {
@@ -101,7 +104,8 @@ func (w *world) invent(c *sim.Cluster, e plan.Expectation) (o sim.Object, what s
 	case e.Else == reason.SecretNotFound:
 		return sim.Secret(e.Namespace, e.Name, map[string]string{"user": "made-up", "password": sim.Canary}), ", with made-up credentials"
 	case e.Else == reason.KymaClusterNotFound:
-		o.Set("spec", v1alpha1.ClusterSpec{ProviderConfigRef: &v1beta1.NameRef{Name: e.Name}, Grants: grantAll})
+		o.Set("spec.providerConfigRef.name", e.Name)
+		w.grantAll(o)
 		return o, ", and grants what is asked for"
 	case e.Else == reason.EnvironmentBindingNotFound:
 		o.Set("spec.writeConnectionSecretToRef", v1beta1.ObjectRef{Name: e.Name + "-kubeconfig", Namespace: inventory.DefaultSecretNamespace})
@@ -110,27 +114,6 @@ func (w *world) invent(c *sim.Cluster, e plan.Expectation) (o sim.Object, what s
 		return o, ", is ready, and has a made-up ID"
 	}
 	return nil, ""
-}
-
-var (
-	all      = []string{"*"}
-	grantAll = []v1alpha1.Grant{{
-		ClaimNamespaces: all, Namespaces: all, AllNamespaces: true, BTPAccessCredentialsSecrets: all, CredentialsSecretNamespaces: all,
-		AdminCredentialsSecrets: all, ClusterIDConfigMaps: all, Databases: all, MappingTargets: all,
-	}}
-)
-
-// register makes up a KymaCluster for a connection that a claim names itself.
-func (w *world) register(e plan.Expectation) bool {
-	o := sim.Stub(e.At("", "made-up-"+stored.Digest(string(sim.Print(sim.From(wire.Encode(e.Spec)))))))
-	if w.Known.Live != nil || w.Plane.Objects[o.Key()] != nil {
-		return false
-	}
-	o.Set("spec", e.Spec)
-	o.Set("spec.grants", grantAll)
-	w.enter(w.Plane, o)
-	w.assume("a KymaCluster grants what is asked for")
-	return true
 }
 
 // addKeys gives a made-up Secret the keys that are read from it.

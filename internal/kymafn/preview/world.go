@@ -51,6 +51,8 @@ type world struct {
 	// though what was copied from them may be real.
 	complete, blind map[place]bool
 	rotated         map[place]bool
+	// generous has the keys of the made-up KymaClusters, which grant what is asked for.
+	generous []string
 
 	assumed []string
 	// err is the first failure to look something up.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/kymafn/preview"
-	"github.com/functionkyma/function-kyma/internal/kymafn/subject"
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
@@ -65,7 +64,7 @@ func composite(r preview.Rendering, full bool) sim.Object {
 // asComposed adds the metadata of Crossplane's that the simulator does without.
 func asComposed(o, xr sim.Object) sim.Object {
 	o = o.Copy()
-	for _, label := range []string{subject.LabelComposite, subject.LabelClaimName, subject.LabelClaimNamespace} {
+	for _, label := range []string{kube.LabelComposite, kube.LabelClaimName, kube.LabelClaimNamespace} {
 		if value := xr.Map("metadata.labels")[label]; value != nil {
 			o.Set("metadata.labels["+label+"]", value)
 		}

@@ -14,20 +14,13 @@ import (
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
-// The labels that Crossplane gives an XR, and all that it composes.
-const (
-	LabelComposite      = "crossplane.io/composite"
-	LabelClaimName      = "crossplane.io/claim-name"
-	LabelClaimNamespace = "crossplane.io/claim-namespace"
-)
-
 const (
 	annotationLastApplied  = "kubectl.kubernetes.io/last-applied-configuration"
 	annotationExternalName = "crossplane.io/external-name"
 )
 
 // claimFields are the fields of a claim's spec that its XR does not get.
-var claimFields = []string{"resourceRef", "compositeDeletePolicy", "writeConnectionSecretToRef"}
+var claimFields = []string{"crossplane", "resourceRef", "compositeDeletePolicy", "writeConnectionSecretToRef"}
 
 // applied returns the XR as it is once kubectl has applied it or its claim.
 func applied(written sim.Object, now existing, kind kube.Ref) sim.Object {
@@ -60,15 +53,15 @@ func applied(written sim.Object, now existing, kind kube.Ref) sim.Object {
 
 	if ref := written.Ref(); isClaim {
 		xr.Set("spec.claimRef", ref)
-		xr.Set(label(LabelClaimName), ref.Name)
-		xr.Set(label(LabelClaimNamespace), ref.Namespace)
+		xr.Set(label(kube.LabelClaimName), ref.Name)
+		xr.Set(label(kube.LabelClaimNamespace), ref.Namespace)
 		// Crossplane lets no claim change this.
 		if name := now.xr.Get(annotation(annotationExternalName)); name != nil {
 			xr.Set(annotation(annotationExternalName), name)
 		}
 	}
-	if xr.Text(label(LabelComposite)) == "" {
-		xr.Set(label(LabelComposite), xr.Ref().Name)
+	if xr.Text(label(kube.LabelComposite)) == "" {
+		xr.Set(label(kube.LabelComposite), xr.Ref().Name)
 	}
 	if ref := xr.Ref(); xr.Text("metadata.uid") == "" {
 		// This is the UID that crossplane render makes up.

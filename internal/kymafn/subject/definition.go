@@ -11,6 +11,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/configuration"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/fault"
@@ -23,6 +24,7 @@ import (
 var (
 	definitionKind  = kube.Ref{APIVersion: "apiextensions.crossplane.io/v2", Kind: "CompositeResourceDefinition"}
 	compositionKind = kube.Ref{APIVersion: "apiextensions.crossplane.io/v1", Kind: "Composition"}
+	classClaimKind  = kube.Ref{APIVersion: v1alpha1.Group + "/v1alpha1", Kind: "XClassClaim"}
 	revisionKind    = kube.Ref{APIVersion: "apiextensions.crossplane.io/v1", Kind: "CompositionRevision"}
 )
 

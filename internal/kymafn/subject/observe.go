@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/functionkyma/function-kyma/internal/inventory"
+	"github.com/functionkyma/function-kyma/internal/kinds"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/kymafn/known"
 	"github.com/functionkyma/function-kyma/internal/kymafn/source"
 	"github.com/functionkyma/function-kyma/internal/sim"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -26,10 +29,8 @@ func (l *Loader) find(ctx context.Context, ref, kind kube.Ref) (existing, error)
 	}
 	written, err := l.Known.Live.Get(ctx, ref)
 	now := existing{written, written}
-	if name := written.Text("spec.resourceRef.name"); ref.Kind != kind.Kind {
-		if now.xr = nil; name != "" {
-			now.xr, err = l.Known.Live.Get(ctx, kind.At("", name))
-		}
+	if err == nil && ref.Kind != kind.Kind {
+		now.xr, err = l.behind(ctx, ref, written, kind)
 	}
 	if err == nil && (now.written.Deleting() || now.xr.Deleting()) {
 		err = fmt.Errorf("%s is being deleted, so no edit reaches it any more", ref)
@@ -37,12 +38,30 @@ func (l *Loader) find(ctx context.Context, ref, kind kube.Ref) (existing, error)
 	return now, err
 }
 
+// behind returns the live XR of a claim, or nil. The claim is nil if it does not exist.
+func (l *Loader) behind(ctx context.Context, ref kube.Ref, claim sim.Object, kind kube.Ref) (sim.Object, error) {
+	if name := claim.Text("spec.resourceRef.name"); name != "" {
+		return l.Known.Live.Get(ctx, kind.At("", name))
+	}
+	if _, handsOver := kinds.BackingKind(ref); !handsOver {
+		return nil, nil
+	}
+	all, err := l.Known.Live.List(ctx, kind, kinds.BackingLabels(ref))
+	for _, xr := range all {
+		// The XR of a claim with that name is planned as it would be after the move.
+		if stored.Predecessor(inventory.ClaimOf(xr.Struct())).Key() == stored.Predecessor(ref).Key() {
+			return xr, nil
+		}
+	}
+	return nil, err
+}
+
 // findObserved takes the XR from the observed files, or else its name and UID from what it has composed.
 func (l *Loader) findObserved(ref, kind kube.Ref) (now existing) {
 	isClaim := ref.Kind != kind.Kind
 	is := func(name string, o sim.Object) bool {
 		if isClaim {
-			return o.Text(label(LabelClaimName)) == ref.Name && o.Text(label(LabelClaimNamespace)) == ref.Namespace
+			return o.Text(label(kube.LabelClaimName)) == ref.Name && o.Text(label(kube.LabelClaimNamespace)) == ref.Namespace
 		}
 		return name == ref.Name && (ref.Namespace == "" || o.Ref().Namespace == ref.Namespace)
 	}
@@ -126,8 +145,8 @@ func (l *Loader) observeFiles(s *Subject) error {
 // mayBeOf tells by its label whether a resource without an owner is an XR's. An XR has
 // that label too, and is not its own resource.
 func mayBeOf(xr, o sim.Object) bool {
-	root := o.Text(label(LabelComposite))
-	return o.Ref() != xr.Ref() && (sim.Controller(o) != "" || root == "" || root == xr.Text(label(LabelComposite)))
+	root := o.Text(label(kube.LabelComposite))
+	return o.Ref() != xr.Ref() && (sim.Controller(o) != "" || root == "" || root == xr.Text(label(kube.LabelComposite)))
 }
 
 func references(xr sim.Object) (refs []kube.Ref) {

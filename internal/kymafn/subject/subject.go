@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/functionkyma/function-kyma/internal/kinds"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/kymafn/known"
 	"github.com/functionkyma/function-kyma/internal/kymafn/live"
@@ -128,6 +129,12 @@ func (l *Loader) Users(ctx context.Context) ([]sim.Object, error) {
 	return nil, l.Composition.At("metadata.name").Errorf("the control plane has no Composition %q, so there is no %s to plan: check the name and the kubeconfig, or give an XR to see what a new one gets", l.Composition.Ref().Name, kind.Kind)
 }
 
+// Claims lists the live XRs behind the claims of a class.
+func (l *Loader) Claims(ctx context.Context, class string) ([]sim.Object, error) {
+	all, err := l.Known.Live.List(ctx, classClaimKind, nil)
+	return slices.DeleteFunc(slices.Clone(all), func(xr sim.Object) bool { return xr.Deleting() || xr.Text("spec.classRef.name") != class }), err
+}
+
 // Live returns the Subject of an XR that stays as it is on the control plane.
 func (l *Loader) Live(ctx context.Context, xr sim.Object) (Subject, error) {
 	s := Subject{XR: xr.Copy(), Written: source.Document{Object: xr.Copy()}, Context: l.Context}
@@ -164,6 +171,10 @@ func compositeKindOf(composition source.Document) kube.Ref {
 func (l *Loader) compositeKind(written source.Document, d definition) (kube.Ref, error) {
 	kind := written.Ref().At("", "")
 	kind.Kind = cmp.Or(d.Text("spec.names.kind"), kind.Kind)
+	if backing, handsOver := kinds.BackingKind(kind); handsOver {
+		// All that happens is up to that XR, to which this one stands as a claim.
+		return backing, nil
+	}
 	if l.Composition.Object == nil {
 		return kind, nil
 	}
@@ -207,7 +218,7 @@ func (l *Loader) complete(ctx context.Context, s *Subject, now sim.Object) error
 }
 
 func (l *Loader) compositionFor(ctx context.Context, s Subject, now sim.Object) (source.Document, error) {
-	if l.Composition.Object != nil {
+	if l.Composition.Object != nil && compositeKindOf(l.Composition).GroupKind() == s.XR.Ref().GroupKind() {
 		return l.Composition, nil
 	}
 	if i := slices.IndexFunc(shipped(), func(d source.Document) bool { return compositeKindOf(d) == s.XR.Ref().At("", "") }); i >= 0 {

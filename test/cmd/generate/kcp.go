@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -35,7 +36,7 @@ func chartFiles(xrds []manifest[definitionSpec]) (map[string]any, error) {
 		export := "tenant"
 		if xrd.Spec.Names.Kind == "ClusterInstanceClass" {
 			export = "catalog"
-		} else if xrd.Spec.ClaimNames == nil {
+		} else if xrd.Spec.Scope == "Cluster" {
 			continue
 		}
 		schema, err := resourceSchemaOf(xrd.Spec)
@@ -52,9 +53,9 @@ func chartFiles(xrds []manifest[definitionSpec]) (map[string]any, error) {
 
 func resourceSchemaOf(xrd definitionSpec) (manifest[resourceSchemaSpec], error) {
 	v := xrd.Versions[0]
-	spec := resourceSchemaSpec{Group: xrd.Group, Names: xrd.Names, Scope: extv1.ClusterScoped}
-	if xrd.ClaimNames != nil {
-		spec.Names, spec.Scope = *xrd.ClaimNames, extv1.NamespaceScoped
+	spec := resourceSchemaSpec{Group: xrd.Group, Names: *cmp.Or(xrd.ClaimNames, &xrd.Names), Scope: extv1.NamespaceScoped}
+	if xrd.Scope == "Cluster" {
+		spec.Scope = extv1.ClusterScoped
 	}
 	spec.Names.ListKind = spec.Names.Kind + "List"
 

@@ -6,6 +6,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -45,14 +46,12 @@ func generate(folder, inputFolder, root string) error {
 	}
 	var xrds []manifest[definitionSpec]
 	for _, crd := range crds {
-		dir := filepath.Join(root, "configuration", crd.Spec.Names.Plural)
-		xrd := definitionOf(crd)
-		xrds = append(xrds, xrd)
-		if err := writeYAML(filepath.Join(dir, "definition.yaml"), xrd); err != nil {
-			return err
-		}
-		if err := writeYAML(filepath.Join(dir, "composition.yaml"), compositionOf(xrd)); err != nil {
-			return err
+		for folder, xrd := range definitionsOf(crd) {
+			dir := filepath.Join(root, "configuration", folder)
+			xrds = append(xrds, xrd)
+			if err := errors.Join(writeYAML(filepath.Join(dir, "definition.yaml"), xrd), writeYAML(filepath.Join(dir, "composition.yaml"), compositionOf(xrd))); err != nil {
+				return err
+			}
 		}
 	}
 	chart, err := chartFiles(xrds)

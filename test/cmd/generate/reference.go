@@ -12,12 +12,18 @@ import (
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 )
 
-const introduction = `<!-- Generated from apis/ by make generate. -->
+// The introduction has ' for a backtick.
+var introduction = strings.ReplaceAll(`<!-- Generated from apis/ by make generate. -->
 # Field reference of the shipped kinds
 
-All are in ` + "`kyma.fn.crossplane.io/v1alpha1`" + ` and the category ` + "`kyma`" + `. A claim has a cluster-scoped twin with an X
-in front of its kind. Crossplane adds its own fields to each, and ` + "`kubectl explain`" + ` shows them all.
-`
+| Form | API version | Category |
+|---|---|---|
+| Namespaced | 'kyma.m.fn.crossplane.io/v1alpha1' | 'kyma' |
+| Claim, with the same fields | 'kyma.fn.crossplane.io/v1alpha1' | 'kyma' |
+| Cluster-scoped, and the composite resource of each claim, which has an X in front of its kind | 'kyma.fn.crossplane.io/v1alpha1' | 'kyma-platform' |
+
+The descriptions call both of the first two forms a claim. Crossplane adds its own fields to each kind, and 'kubectl explain' shows them all.
+`, "'", "`")
 
 // A page lists the fields of an object once, and refers back to it after that.
 type page struct {
@@ -37,16 +43,23 @@ func reference(crds []extv1.CustomResourceDefinition, input *extv1.JSONSchemaPro
 	p := page{input: input}
 	p.text.WriteString(introduction)
 	// The kinds that users meet first hold the shared objects.
-	order := []string{"KymaServiceInstance", "KymaServiceBinding", "KymaInstanceMapping", "KymaCluster", "ClassClaim"}
+	order := []string{"KymaServiceInstance", "KymaServiceBinding", "KymaInstanceMapping", "KymaCluster", "GrantReview", "ClassClaim"}
 	rank := func(crd extv1.CustomResourceDefinition) uint { return uint(slices.Index(order, crd.Spec.Names.Kind)) }
 	for _, crd := range slices.SortedStableFunc(slices.Values(crds), func(a, b extv1.CustomResourceDefinition) int { return cmp.Compare(rank(a), rank(b)) }) {
 		schema := crd.Spec.Versions[0].Schema.OpenAPIV3Schema
 		p.kind = crd.Spec.Names.Kind
-		scope := map[extv1.ResourceScope]string{extv1.NamespaceScoped: "A claim", extv1.ClusterScoped: "Cluster-scoped"}[crd.Spec.Scope]
-		fmt.Fprintf(&p.text, "\n## %s\n\n%s %s; short name `%s`.\n\n| Field | Type | Description |\n|---|---|---|\n", p.kind, schema.Description, scope, crd.Spec.Names.ShortNames[0])
+		fmt.Fprintf(&p.text, "\n## %s\n\n%s %s\n\n| Field | Type | Description |\n|---|---|---|\n", p.kind, schema.Description, forms(crd))
 		p.fields(schema, "")
 	}
 	return p.text.Bytes()
+}
+
+func forms(crd extv1.CustomResourceDefinition) string {
+	short := crd.Spec.Names.ShortNames[0]
+	if hasClaim(crd) {
+		return fmt.Sprintf("Namespaced, with the short name `m%s`, or a claim, with `%[1]s`.", short)
+	}
+	return fmt.Sprintf("%s, with the short name `%s`.", map[extv1.ResourceScope]string{extv1.NamespaceScoped: "Namespaced", extv1.ClusterScoped: "Cluster-scoped"}[crd.Spec.Scope], short)
 }
 
 func (p *page) fields(s *extv1.JSONSchemaProps, prefix string) {

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	extv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 )
 
 type metadata struct {
@@ -38,30 +40,44 @@ type version struct {
 	Schema        *extv1.CustomResourceValidation        `json:"schema"`
 }
 
-func definitionOf(crd extv1.CustomResourceDefinition) manifest[definitionSpec] {
-	v, names := crd.Spec.Versions[0], crd.Spec.Names
+// hasClaim is false for the one team's kind that is younger than the namespaced form.
+func hasClaim(crd extv1.CustomResourceDefinition) bool {
+	return crd.Spec.Scope == extv1.NamespaceScoped && crd.Spec.Names.Kind != "GrantReview"
+}
+
+// definitionsOf returns the XRD of each form of a kind, by its folder.
+func definitionsOf(crd extv1.CustomResourceDefinition) map[string]manifest[definitionSpec] {
+	names := crd.Spec.Names
 	names.ListKind = ""
-	xrd := manifest[definitionSpec]{APIVersion: "apiextensions.crossplane.io/v2", Kind: "CompositeResourceDefinition", Spec: definitionSpec{
-		Group: crd.Spec.Group, Scope: "Cluster", Names: names,
-		Versions: []version{{Name: v.Name, Served: true, Referenceable: true, Columns: v.AdditionalPrinterColumns, Schema: v.Schema}},
-	}}
-	if crd.Spec.Scope == extv1.NamespaceScoped {
-		// Only v1 offers claims. They delete in the background, Crossplane's
-		// default: in the foreground, a reconcile that is under way can make a
-		// resource again, and the garbage collector then waits for it for ever.
-		xrd.APIVersion, xrd.Spec.Scope = "apiextensions.crossplane.io/v1", ""
-		xrd.Spec.ClaimNames = &names
-		xrd.Spec.Names = extv1.CustomResourceDefinitionNames{
-			Kind: "X" + names.Kind, Plural: "x" + names.Plural, Singular: "x" + names.Singular,
-			ShortNames: []string{"x" + names.ShortNames[0]}, Categories: names.Categories,
-		}
+	if crd.Spec.Scope != extv1.NamespaceScoped {
+		return map[string]manifest[definitionSpec]{names.Plural: definition(crd, definitionSpec{Group: v1alpha1.Group, Scope: "Cluster", Names: names})}
 	}
-	if crd.Labels != nil {
-		xrd.Spec.Metadata = &metadata{Labels: crd.Labels}
+	namespaced := definitionSpec{Group: v1alpha1.NamespacedGroup, Scope: "Namespaced", Names: names}
+	if !hasClaim(crd) {
+		return map[string]manifest[definitionSpec]{"namespaced-" + names.Plural: definition(crd, namespaced)}
 	}
-	xrd.Metadata.Name = xrd.Spec.Names.Plural + "." + crd.Spec.Group
-	xrd.Spec.EnforcedCompositionRef.Name = xrd.Metadata.Name
-	return xrd
+	// The claim has the same kind and plural, so only a short name tells kubectl which is meant.
+	namespaced.Names.ShortNames = []string{"m" + names.ShortNames[0]}
+
+	// Only v1 offers claims. They delete in the background, Crossplane's
+	// default: in the foreground, a reconcile that is under way can make a
+	// resource again, and the garbage collector then waits for it for ever.
+	claim := definition(crd, definitionSpec{Group: v1alpha1.Group, ClaimNames: &names, Names: extv1.CustomResourceDefinitionNames{
+		Kind: "X" + names.Kind, Plural: "x" + names.Plural, Singular: "x" + names.Singular,
+		// A team may not list these, and kubectl fails for a category that has one such kind.
+		ShortNames: []string{"x" + names.ShortNames[0]}, Categories: []string{"kyma-platform"},
+	}})
+	claim.APIVersion = "apiextensions.crossplane.io/v1"
+	return map[string]manifest[definitionSpec]{names.Plural: claim, "namespaced-" + names.Plural: definition(crd, namespaced)}
+}
+
+func definition(crd extv1.CustomResourceDefinition, spec definitionSpec) manifest[definitionSpec] {
+	v, name := crd.Spec.Versions[0], metadata{Name: spec.Names.Plural + "." + spec.Group}
+	spec.Versions = []version{{Name: v.Name, Served: true, Referenceable: true, Columns: v.AdditionalPrinterColumns, Schema: v.Schema}}
+	if spec.EnforcedCompositionRef = name; crd.Labels != nil {
+		spec.Metadata = &metadata{Labels: crd.Labels}
+	}
+	return manifest[definitionSpec]{APIVersion: "apiextensions.crossplane.io/v2", Kind: "CompositeResourceDefinition", Metadata: name, Spec: spec}
 }
 
 type compositionSpec struct {
