@@ -5,6 +5,7 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"testing"
 	"time"
@@ -16,15 +17,17 @@ import (
 
 const grantTeam = "[{claimNamespaces: [$NS-team], namespaces: [$NS]}]"
 
-func TestClaimExamples(t *testing.T) {
+func TestClaimExamples(t *testing.T) { inEachForm(t, testClaimExamples) }
+
+func testClaimExamples(t *testing.T, in form) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
-	dev := newTeam(s, teamNamespace)
+	dev := in.team(s, teamNamespace)
 	cluster := s.ControlPlane.ApplyFile("../../example/kinds/cluster.yaml",
 		"production-kubeconfig", "$NS", "crossplane-system", "$NS", "production", "$NS", "team-a", teamNamespace, "shop", "$NS")
 	database, _ := installHANA(s.Kyma)
 	apply := func(name string) *kit.Resource {
-		return dev.ApplyFile("../../example/kinds/"+name+".yaml", "production", "$NS", "team-a", teamNamespace, "shop", "$NS")
+		return dev.applyExample("kinds/"+name+".yaml", "production", "$NS", "shop", "$NS")
 	}
 	instance, binding, mapping := apply("instance"), apply("binding"), apply("mapping")
 
@@ -36,10 +39,11 @@ func TestClaimExamples(t *testing.T) {
 	s.Now(
 		instance.FieldIs("status.atProvider.instanceID", s.Kyma.Instance("destination").Field("status.instanceID")),
 		published.FieldIs("type", "servicebinding.io/destination"), sameKey("clientsecret", s.Kyma.Secret("destination"), published),
-		prints(s, "get ksi -n $NS-team", "OFFERING PLAN REASON SYNCED READY", "destination lite Available True True"),
+		prints(s, "get "+in.short("ksi")+" -n $NS-team", "OFFERING PLAN REASON SYNCED READY", "destination lite Available True True"),
+		prints(s, "get "+in.short("kim")+" -n $NS-team", "CLUSTER-ID SERVICE-INSTANCE NAMESPACE", s.Kyma.ID),
 		prints(s, "get kyma -n $NS-team", "kymaservicebinding", "kymainstancemapping"),
-		prints(s, "get crd kymaservicebindings.kyma.fn.crossplane.io --show-labels", "servicebinding.io/provisioned-service=true"),
-		prints(s, "explain ksi.spec.forProvider.externalName", "name in BTP"),
+		prints(s, "get crd kymaservicebindings."+path.Dir(string(in))+" --show-labels", "servicebinding.io/provisioned-service=true"),
+		prints(s, "explain "+in.short("ksi")+".spec.forProvider.externalName --api-version "+string(in), "name in BTP"),
 	)
 
 	before := published.Data()["clientsecret"]
@@ -100,25 +104,26 @@ spec: {kymaConnectionRef: {secretRef: {name: $NS, namespace: $NS}}, grants: [{cl
 	)
 }
 
-// onEachCluster runs a scenario with claims for this cluster, and for Kyma.
-func onEachCluster(t *testing.T, scenario func(t *testing.T, s *kit.Scenario, target *kit.Cluster, connection string)) {
-	t.Parallel()
-	for name, connection := range map[string]string{"Local": "", "Remote": "kymaClusterRef: {name: $NS},"} {
-		t.Run(name, func(t *testing.T) {
-			s := kit.New(t)
-			target := s.ControlPlane
-			if connection != "" {
-				register(s, "[{claimNamespaces: [$NS-team]}]")
-				target = s.Kyma
-			}
-			scenario(t, s, target, connection)
-		})
-	}
+// onEachCluster runs a scenario in each form, for this cluster and for Kyma.
+func onEachCluster(t *testing.T, scenario func(t *testing.T, s *kit.Scenario, dev team, target *kit.Cluster, connection string)) {
+	inEachForm(t, func(t *testing.T, in form) {
+		t.Parallel()
+		for name, connection := range map[string]string{"Local": "", "Remote": "kymaClusterRef: {name: $NS},"} {
+			t.Run(name, func(t *testing.T) {
+				s := kit.New(t)
+				target := s.ControlPlane
+				if connection != "" {
+					register(s, in.grant(teamNamespace))
+					target = s.Kyma
+				}
+				scenario(t, s, in.team(s, teamNamespace), target, connection)
+			})
+		}
+	})
 }
 
 func TestClaimNamespaceDeletion(t *testing.T) {
-	onEachCluster(t, func(t *testing.T, s *kit.Scenario, target *kit.Cluster, connection string) {
-		dev := newTeam(s, teamNamespace)
+	onEachCluster(t, func(t *testing.T, s *kit.Scenario, dev team, target *kit.Cluster, connection string) {
 		claims := []*kit.Resource{
 			dev.claim("KymaServiceInstance", "hana", "{"+connection+" forProvider: {serviceOfferingName: hana-cloud, servicePlanName: hana}}"),
 			dev.claim("KymaServiceInstance", "admin", "{"+connection+" forProvider: {serviceOfferingName: hana-cloud, servicePlanName: admin-api-access, parameters: {technicalUser: true}}}"),
@@ -148,8 +153,7 @@ func TestClaimNamespaceDeletion(t *testing.T) {
 }
 
 func TestClaimManagement(t *testing.T) {
-	onEachCluster(t, func(t *testing.T, s *kit.Scenario, target *kit.Cluster, connection string) {
-		dev := newTeam(s, teamNamespace)
+	onEachCluster(t, func(t *testing.T, s *kit.Scenario, dev team, target *kit.Cluster, connection string) {
 		live := target.Instance("auth").In(teamNamespace)
 
 		first := dev.claim("KymaServiceInstance", "auth", "{"+connection+" deletionPolicy: Orphan, forProvider: {serviceOfferingName: xsuaa, servicePlanName: application}}")

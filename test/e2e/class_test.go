@@ -5,6 +5,7 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -44,10 +45,12 @@ func bound(claim *kit.Resource) kit.Check {
 	}
 }
 
-func TestClassServices(t *testing.T) {
+func TestClassServices(t *testing.T) { inEachForm(t, testClassServices) }
+
+func testClassServices(t *testing.T, in form) {
 	s := kit.New(t)
 	register(s, "[]")
-	dev := newTeam(s, teamNamespace)
+	dev := in.team(s, teamNamespace)
 	s.ControlPlane.ApplyFile(catalog+"grant.yaml", "team-a", teamNamespace, "xsuaa", "$NS-xsuaa")
 	_, err := dev.TryApply(dev.manifest("ClassClaim", "other", "{classRef: {name: $NS-destination}}"))
 	refused(t, err, "you lack the verb claim")
@@ -89,19 +92,12 @@ func TestClassSharedHANA(t *testing.T) {
 	database, _ := installHANA(s.Kyma)
 	s.ControlPlane.ApplyFile(catalog+"hdi-container.yaml", "name: hdi-container", "name: $NS", "production", "$NS", "namespace: databases", "namespace: $NS")
 	s.ControlPlane.ApplyFile(catalog+"destination.yaml", "  name: destination", "  name: $NS-destination", "production", "$NS")
-	a, b := newTeam(s, "$NS-a").mayClaim(), newTeam(s, "$NS-b").mayClaim()
+	a, b := asNamespaced.team(s, "$NS-a").mayClaim(), newTeam(s, "$NS-b").mayClaim()
 	leaver, stayer := a.claimClass("db", "$NS", "parameters: {schema: SHOP}"), b.claimClass("db", "$NS", "")
 	other := b.claimClass("destination", "$NS-destination", "")
 	s.Eventually(bound(leaver), bound(stayer), bound(other), mappedTo(s, database, "$NS-a", "$NS-b"))
 
-	admin := s.Kyma.Secret("hana-admin").Data()["uaa"]
-	_, adminSecret, _ := strings.Cut(admin, `"clientsecret":"`)
-	adminSecret, _, _ = strings.Cut(adminSecret, `"`)
-	for _, secret := range leaver.Composed("Secret") {
-		if secret.Namespace != "crossplane-system" && strings.Contains(fmt.Sprint(secret.Data()), adminSecret) {
-			t.Errorf("%s has the admin credentials", secret)
-		}
-	}
+	s.Now(a.lacksAdminCredentials(), b.lacksAdminCredentials())
 
 	untouched := kit.Unchanged(b.secret("db-binding"), s.Kyma.Instance("db").In("$NS-b"), s.Kyma.Binding("db").In("$NS-b"), database)
 	deleteAsAdvised(s, leaver, "ServiceInstance $NS-a/db")
@@ -180,4 +176,36 @@ spec:
 		blames(class("invalid", "{provisioner: {crossplane: {compositeResourceDefinition: clusterstacks.example.org}}}"), "CompositeResourceDefinitionNotValid", "status.binding.name"),
 		blames(class("unready", "{provisioner: {crossplane: {compositeResourceDefinition: clashes.example.org}}}"), "CompositeResourceDefinitionNotReady"),
 	)
+}
+
+func TestClassChanges(t *testing.T) {
+	s := kit.New(t)
+	register(s, "[]")
+	edits := []string{"  name: xsuaa", "  name: $NS", "production", "$NS", "      instances:", "      namespace: $NS\n      instances:"}
+	class := s.ControlPlane.ApplyFile(catalog+"xsuaa.yaml", edits...)
+	dev := newTeam(s, teamNamespace).mayClaim()
+	older, newer := dev.claimClass("older", "$NS", ""), dev.in(asNamespaced).claimClass("newer", "$NS", "")
+	current := func(claim *kit.Resource) kit.Check { return claim.Has("ClassCurrent", "True", "") }
+	s.Eventually(older.Available(), newer.Available(), current(older), current(newer))
+
+	text, err := os.ReadFile(catalog + "xsuaa.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	changed := strings.NewReplacer(append(edits, "tenant-mode: dedicated", "tenant-mode: shared")...).Replace(string(text))
+	foretold := planIs(t, s, []string{s.File("class.yaml", changed)},
+		"Update ServiceInstance older spec.parameters.tenant-mode", "Update ServiceInstance newer spec.parameters.tenant-mode")
+
+	untouched, before := s.NoNewCalls(), class.Field("status.revision")
+	s.ControlPlane.Apply(changed)
+	s.Eventually(kit.Not(class.FieldIs("status.revision", before), "the class has its old revision"))
+	revision := class.Field("status.revision")
+	s.Eventually(older.Has("ClassCurrent", "False", "ClassChanged", revision), newer.Has("ClassCurrent", "False", "ClassChanged", revision))
+	s.Now(untouched, older.Ready(), newer.Ready(), prints(s, "get mccl -n $NS-team", "CURRENT", "False"))
+
+	newer.Patch("spec: {classRevision: " + revision + "}")
+	s.Eventually(current(newer), s.Kyma.Instance("newer").FieldIs("spec.parameters.tenant-mode", "shared"))
+	s.Now(s.Kyma.Instance("older").FieldIs("spec.parameters.tenant-mode", "dedicated"))
+	class.Patch("spec: {claimUpdatePolicy: Automatic}")
+	s.Eventually(current(older), older.Available(), foretold)
 }

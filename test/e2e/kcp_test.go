@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -42,8 +43,8 @@ func TestKCPChartRenders(t *testing.T) {
 	t.Parallel()
 	const catalogRelease = "{apis: {create: false}, rbac: {create: false}, catalogWorkspace: {create: true, readers: [%s]}}"
 	for values, want := range map[string]string{
-		"{}": "APIExport:2 APIResourceSchema:5 ClusterRole:4",
-		"{apis: {endpointSlices: true}, tenant: {controllers: [{kind: User, name: a}]}}": "APIExport:2 APIExportEndpointSlice:2 APIResourceSchema:5 ClusterRole:4 ClusterRoleBinding:1",
+		"{}": "APIExport:2 APIResourceSchema:10 ClusterRole:4",
+		"{apis: {endpointSlices: true}, tenant: {controllers: [{kind: User, name: a}]}}": "APIExport:2 APIExportEndpointSlice:2 APIResourceSchema:10 ClusterRole:4 ClusterRoleBinding:1",
 		fmt.Sprintf(catalogRelease, "{kind: User, name: a}"):                             "ClusterRole:1 ClusterRoleBinding:1",
 	} {
 		out, err := helm(t, values, "template", chart)
@@ -110,11 +111,13 @@ tenant:
 	}
 	tenant, catalog := export(s.Kyma, "kyma.fn.crossplane.io"), export(s.Kyma, "catalog.kyma.fn.crossplane.io")
 	schemaOf := func(export *kit.Resource, resource string) string {
-		return export.Field(`spec.resources[?(@.name=="` + resource + `")].schema`)
+		schemas := strings.Fields(export.Field(`spec.resources[?(@.group=="kyma.fn.crossplane.io")].schema`))
+		return schemas[slices.IndexFunc(schemas, func(schema string) bool { return strings.Contains(schema, "."+resource+".") })]
 	}
 	pinned := schemaOf(tenant, "classclaims")
 	s.Now(
-		tenant.FieldIs("spec.resources[*].name", "classclaims kymainstancemappings kymaservicebindings kymaserviceinstances"),
+		tenant.FieldIs(`spec.resources[?(@.group=="kyma.fn.crossplane.io")].name`, "classclaims kymainstancemappings kymaservicebindings kymaserviceinstances"),
+		tenant.FieldIs(`spec.resources[?(@.group=="kyma.m.fn.crossplane.io")].name`, "classclaims grantreviews kymainstancemappings kymaservicebindings kymaserviceinstances"),
 		tenant.FieldIs("spec.permissionClaims[*].resource", "secrets"), tenant.FieldIs("spec.permissionClaims[0].verbs[*]", "get list watch create update patch delete"),
 		tenant.FieldIs("spec.identity.secretRef.name", "identity"), catalog.FieldIs("spec.permissionClaims", ""),
 		s.Kyma.Resource("apis.kcp.io/v1alpha1", "APIResourceSchema", pinned).FieldIs("spec.versions[0].schema.properties.spec.properties.resourceRef", ""),

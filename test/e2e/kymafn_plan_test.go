@@ -28,7 +28,7 @@ metadata: {name: $NS-plan}
 rules:
 - verbs: [get, list]
   apiGroups: [apiextensions.crossplane.io, protection.crossplane.io, kubernetes.crossplane.io, kubernetes.m.crossplane.io, kyma.fn.crossplane.io,
-    services.cloud.sap.com, inventory.hana.orchestrate.cloud.sap, platform.example.org, example.org]
+    kyma.m.fn.crossplane.io, services.cloud.sap.com, inventory.hana.orchestrate.cloud.sap, platform.example.org, example.org]
   resources: ["*"]
 - {verbs: [get, list], apiGroups: [""], resources: [configmaps, namespaces]}
 ---
@@ -45,7 +45,7 @@ subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: $NS-reviewer}
 func planIs(t *testing.T, s *kit.Scenario, args []string, want ...string) (foretold kit.Check) {
 	t.Helper()
 	var calls []string
-	for _, kubeconfig := range []string{reviewer(s), s.ControlPlane.Kubeconfig("admin", "system:masters")} {
+	for _, kubeconfig := range []string{reviewer(s), s.AdminKubeconfig()} {
 		// A new role takes a moment, and so do the last Usages of an XR that is ready.
 		s.Within(time.Minute, func() error {
 			stdout, stderr, _ := s.Kymafn(kubeconfig, append([]string{"plan", "--output", "json"}, args...)...)
@@ -132,12 +132,14 @@ func TestPlanOnOneCluster(t *testing.T) {
 	s.Eventually(xr.Available(), foretold)
 }
 
-func TestPlanOfAClaim(t *testing.T) {
+func TestPlanOfAClaim(t *testing.T) { inEachForm(t, testPlanOfAClaim) }
+
+func testPlanOfAClaim(t *testing.T, in form) {
 	s := kit.New(t)
 	s.Connect("$NS", controlplane.RoleManage)
 	claim := func(offering, plan string) string {
-		return fmt.Sprintf(`{apiVersion: kyma.fn.crossplane.io/v1alpha1, kind: KymaServiceInstance, metadata: {name: auth, namespace: $NS},
-  spec: {kymaConnectionRef: {secretRef: {name: $NS}}, forProvider: {serviceOfferingName: %s, servicePlanName: %s}}}`, offering, plan)
+		return fmt.Sprintf(`{apiVersion: %s, kind: KymaServiceInstance, metadata: {name: auth, namespace: $NS},
+  spec: {kymaConnectionRef: {secretRef: {name: $NS}}, forProvider: {serviceOfferingName: %s, servicePlanName: %s}}}`, in, offering, plan)
 	}
 	foretold := planIs(t, s, []string{s.File("claim.yaml", claim("xsuaa", "application"))}, "Create ServiceInstance auth")
 	s.Eventually(s.ControlPlane.Apply(claim("xsuaa", "application")).Available(), foretold)

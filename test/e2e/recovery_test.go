@@ -122,6 +122,47 @@ func TestDeletedNamespace(t *testing.T) {
 	})
 }
 
+func TestDeletedNamespaceOfANamespacedKind(t *testing.T) {
+	t.Parallel()
+	t.Run("Instance", func(t *testing.T) {
+		s := kit.New(t)
+		register(s, asNamespaced.grant("$NS"))
+		const spec = "{deletionProtection: true, " + inGranted + aDatabase + "}}"
+		db := asNamespaced.team(s, teamNamespace).claim("KymaServiceInstance", "db", spec)
+		s.Eventually(db.Available())
+		id, namespace := refusesDelete(s, db, "ServiceInstance $NS/db"), s.ControlPlane.Resource("v1", "Namespace", teamNamespace)
+
+		namespace.Delete()
+		s.Eventually(namespace.Gone())
+		asNamespaced.team(s, teamNamespace).claim("KymaServiceInstance", "db", spec)
+		s.Eventually(db.Available(), db.FieldIs("status.atProvider.instanceID", id))
+		refusesDelete(s, db, id)
+		s.Now(s.Recorded(fake.Create, "create ServiceInstance db"), s.Recorded(fake.Delete))
+	})
+	t.Run("ClassClaim", func(t *testing.T) {
+		s := kit.New(t)
+		register(s, "[]")
+		installHANA(s.Kyma)
+		s.ControlPlane.ApplyFile(catalog+"hdi-container.yaml", "name: hdi-container", "name: $NS", "production", "$NS", "namespace: databases", "namespace: $NS")
+		claim := asNamespaced.team(s, teamNamespace).mayClaim().claimClass("db", "$NS", "")
+		s.Eventually(claim.Available())
+		id, object := refusesDelete(s, claim, "ServiceInstance $NS-team/db"), claim.Composed("Object")[0]
+		backing := s.ControlPlane.Resource(kindsVersion, "XClassClaim", object.Field("spec.forProvider.manifest.metadata.name"))
+
+		namespace := s.ControlPlane.Resource("v1", "Namespace", teamNamespace)
+		namespace.Delete()
+		s.Eventually(backing.Reports("DeletionProtected", "the claim is deleted", id))
+		s.Now(namespace.Exists())
+		object.Patch("spec: {managementPolicies: [Observe]}")
+		s.Eventually(namespace.Gone())
+
+		asNamespaced.team(s, teamNamespace).mayClaim().claimClass("db", "$NS", "")
+		s.Eventually(bound(claim), claim.Available())
+		refusesDelete(s, claim, id)
+		s.Now(s.InBTP(id))
+	})
+}
+
 // vanish removes a ServiceInstance, and leaves its instance in BTP.
 func vanish(s *kit.Scenario, instance *kit.Resource) {
 	defer turnAway(s, http.StatusServiceUnavailable, fake.Delete, fake.Instance, instance.Name)()

@@ -82,8 +82,7 @@ func TestTeamRotates(t *testing.T) {
 		// That is longer than the frequency which brought the rotation.
 		s.Consistently(45*time.Second, bindings(2))
 	}
-	onEachCluster(t, func(_ *testing.T, s *kit.Scenario, _ *kit.Cluster, connection string) {
-		dev := newTeam(s, teamNamespace)
+	onEachCluster(t, func(_ *testing.T, s *kit.Scenario, dev team, _ *kit.Cluster, connection string) {
 		dev.claim("KymaServiceInstance", "auth", "{"+connection+" forProvider: {"+anXSUAA+"}}")
 		claim := dev.claim("KymaServiceBinding", "auth", "{"+connection+" rotate: first, forProvider: {serviceInstanceName: auth}}")
 		s.Eventually(blames(claim, "RotationPolicyRequired", "credentialsRotationPolicy.enabled"))
@@ -92,12 +91,14 @@ func TestTeamRotates(t *testing.T) {
 		rotatesOnce(s, dev, claim)
 	})
 	t.Run("Class", func(t *testing.T) {
-		s := kit.New(t)
-		register(s, "[]")
-		s.ControlPlane.ApplyFile(catalog+"xsuaa.yaml", "  name: xsuaa", "  name: $NS", "production", "$NS")
-		dev := newTeam(s, teamNamespace).mayClaim()
-		claim := dev.claimClass("auth", "$NS", "")
-		s.Eventually(claim.Available())
-		rotatesOnce(s, dev, claim)
+		inEachForm(t, func(t *testing.T, in form) {
+			s := kit.New(t)
+			register(s, "[]")
+			s.ControlPlane.ApplyFile(catalog+"xsuaa.yaml", "  name: xsuaa", "  name: $NS", "production", "$NS")
+			dev := in.team(s, teamNamespace).mayClaim()
+			claim := dev.claimClass("auth", "$NS", "")
+			s.Eventually(claim.Available())
+			rotatesOnce(s, dev, claim)
+		})
 	})
 }

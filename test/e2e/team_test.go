@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"testing"
 
 	"github.com/functionkyma/function-kyma/test/controlplane"
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
@@ -18,14 +19,40 @@ const (
 	teamNamespace = "$NS-team"
 )
 
+// A form is the apiVersion in which a team writes its kinds.
+type form string
+
+const (
+	asClaims     form = kindsVersion
+	asNamespaced form = "kyma.m.fn.crossplane.io/v1alpha1"
+)
+
+func inEachForm(t *testing.T, scenario func(t *testing.T, in form)) {
+	t.Parallel()
+	t.Run("Claim", func(t *testing.T) { scenario(t, asClaims) })
+	t.Run("Namespaced", func(t *testing.T) { scenario(t, asNamespaced) })
+}
+
+// grant lets teamNamespace use any service in a namespace. A claim needs no list for that.
+func (f form) grant(namespace string) string {
+	services := map[form]string{asNamespaced: ", services: [{offering: '*', plans: ['*', admin-api-access]}]"}[f]
+	return "[{claimNamespaces: [$NS-team], namespaces: [" + namespace + "]" + services + "}]"
+}
+
+// short turns the short name of a claim into the form's.
+func (f form) short(name string) string { return map[form]string{asNamespaced: "m"}[f] + name }
+
 // A team is a user who holds only Kubernetes' edit role, in one namespace.
 type team struct {
 	*kit.Cluster
 	s         *kit.Scenario
 	namespace string
+	form      form
 }
 
-func newTeam(s *kit.Scenario, namespace string) team {
+func newTeam(s *kit.Scenario, namespace string) team { return asClaims.team(s, namespace) }
+
+func (f form) team(s *kit.Scenario, namespace string) team {
 	s.AddNamespace(namespace)
 	s.ControlPlane.Apply(fmt.Sprintf(`
 apiVersion: rbac.authorization.k8s.io/v1
@@ -33,14 +60,30 @@ kind: RoleBinding
 metadata: {name: edit, namespace: %[1]s}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: edit}
 subjects: [{apiGroup: rbac.authorization.k8s.io, kind: Group, name: %[1]s}]`, namespace))
-	t := team{Cluster: s.ControlPlane.As("developer-of-"+namespace, s.Expand(namespace)), s: s, namespace: namespace}
+	t := team{Cluster: s.ControlPlane.As("developer-of-"+namespace, s.Expand(namespace)), s: s, namespace: namespace, form: f}
 	// The role takes a moment to reach the authorizer.
 	s.Eventually(t.Resource(kindsVersion, "ClassClaim", "none").In(namespace).Gone())
 	return t
 }
 
 func (t team) manifest(kind, name, spec string) string {
-	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %s, namespace: %s}\nspec: %s", kindsVersion, kind, name, t.namespace, spec)
+	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: %s, namespace: %s}\nspec: %s", t.form, kind, name, t.namespace, spec)
+}
+
+// in returns the same team, writing another form.
+func (t team) in(f form) team {
+	t.form = f
+	return t
+}
+
+// kubeconfig is for the team's own kubectl.
+func (t team) kubeconfig() string {
+	return t.Kubeconfig("developer-of-"+t.namespace, t.s.Expand(t.namespace))
+}
+
+// applyExample applies a shipped example, which is in the namespaced form, in the team's.
+func (t team) applyExample(path string, replacements ...string) *kit.Resource {
+	return t.ApplyFile("../../example/"+path, append(replacements, string(asNamespaced), string(t.form), "team-a", t.namespace)...)
 }
 
 func (t team) claim(kind, name, spec string) *kit.Resource {

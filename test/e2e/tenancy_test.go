@@ -14,10 +14,12 @@ import (
 
 // The function's own tests go through every field. These show, for each sort of
 // field, that the refusal reaches the claim and that no cluster is touched.
-func TestTenancyRefusals(t *testing.T) {
+func TestTenancyRefusals(t *testing.T) { inEachForm(t, testTenancyRefusals) }
+
+func testTenancyRefusals(t *testing.T, in form) {
 	s := kit.New(t)
-	connection, cluster := register(s, "[{claimNamespaces: [$NS-team]}]")
-	dev := newTeam(s, teamNamespace)
+	connection, cluster := register(s, in.grant(teamNamespace))
+	dev := in.team(s, teamNamespace)
 	s.AddNamespace("$NS-victim")
 	s.Eventually(cluster.Ready())
 
@@ -57,9 +59,17 @@ func TestTenancyRefusals(t *testing.T) {
 	s.Eventually(checks...)
 
 	for _, claim := range claims {
-		if composed := claim.Composed(); len(composed) != 1 {
-			t.Errorf("want %s to have an XR that composes nothing, got %v", claim, composed)
+		// A claim has its XR, and a namespaced mapping the Object for its backing XR.
+		want := 1
+		if in == asNamespaced && claim.Kind != "KymaInstanceMapping" {
+			want = 0
 		}
+		if composed := claim.Composed(); len(composed) != want {
+			t.Errorf("want %s to have %d resources, got %v", claim, want, composed)
+		}
+	}
+	if objects := s.Shell(s.AdminKubeconfig(), "kubectl get objects.kubernetes.crossplane.io --selector crossplane.io/claim-namespace=$NS-team --output name"); objects != "" {
+		t.Errorf("want no XR to compose an Object, got %s", objects)
 	}
 	for _, c := range []*kit.Cluster{s.ControlPlane, s.Kyma} {
 		for _, r := range c.Requests("$NS-victim") {
@@ -71,10 +81,12 @@ func TestTenancyRefusals(t *testing.T) {
 	}
 }
 
-func TestTenancyRevocation(t *testing.T) {
+func TestTenancyRevocation(t *testing.T) { inEachForm(t, testTenancyRevocation) }
+
+func testTenancyRevocation(t *testing.T, in form) {
 	s := kit.New(t)
-	_, cluster := register(s, grantTeam)
-	dev := newTeam(s, teamNamespace)
+	_, cluster := register(s, in.grant("$NS"))
+	dev := in.team(s, teamNamespace)
 	instance := dev.claim("KymaServiceInstance", "auth", "{kymaClusterRef: {name: $NS}, forProvider: {namespace: $NS, serviceOfferingName: xsuaa, servicePlanName: application}}")
 	binding := dev.claim("KymaServiceBinding", "auth", `
   kymaClusterRef: {name: $NS}
@@ -91,11 +103,11 @@ func TestTenancyRevocation(t *testing.T) {
 		binding.FieldIs("status.binding.name", "auth-binding"), s.Recorded(fake.Delete),
 	)
 
-	cluster.Patch("spec: {grants: " + grantTeam + "}")
+	cluster.Patch("spec: {grants: " + in.grant("$NS") + "}")
 	s.Eventually(instance.Ready(), binding.Ready(), s.Kyma.Instance("auth").FieldIs("spec.servicePlanName", "broker"))
 }
 
-func TestTenancyAdmission(t *testing.T) {
+func TestOnlyAnAdministratorRestoresAClaim(t *testing.T) {
 	s := kit.New(t)
 	dev := newTeam(s, teamNamespace)
 	const spec = "forProvider: {namespace: $NS-team, name: restored, serviceOfferingName: destination, servicePlanName: lite}"
@@ -117,7 +129,14 @@ func TestTenancyAdmission(t *testing.T) {
 	s.Eventually(claim.Ready(), claim.FieldIs("status.atProvider.instanceID", id))
 	refused(t, claim.TryPatch("spec: {resourceRef: {name: other}}"), "spec.resourceRef is set by Crossplane")
 	claim.Patch("spec: {deletionPolicy: Orphan}")
+}
 
+func TestTenancyAdmission(t *testing.T) { inEachForm(t, testTenancyAdmission) }
+
+func testTenancyAdmission(t *testing.T, in form) {
+	s := kit.New(t)
+	dev := in.team(s, teamNamespace)
+	claim := dev.claim("KymaServiceInstance", "a", "{forProvider: {namespace: $NS-team, name: a, serviceOfferingName: destination, servicePlanName: lite}}")
 	binding := dev.claim("KymaServiceBinding", "a", "{kymaClusterRef: {name: $NS}, forProvider: {serviceInstanceName: a}}")
 	mapping := dev.claim("KymaInstanceMapping", "a", "{forProvider: {serviceInstanceRef: {name: a}, adminBindingRef: {name: a}}}")
 	for _, c := range []struct {
@@ -147,7 +166,7 @@ kind: RoleBinding
 metadata: {name: view, namespace: $NS-team}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}
 subjects: [{apiGroup: rbac.authorization.k8s.io, kind: User, name: $NS-viewer}]`)
-	viewed := s.ControlPlane.As("$NS-viewer").Resource(kindsVersion, "KymaServiceInstance", "restored").In(teamNamespace)
+	viewed := s.ControlPlane.As("$NS-viewer").Resource(string(in), "KymaServiceInstance", "a").In(teamNamespace)
 	s.Eventually(viewed.Exists())
 	refused(t, viewed.TryDelete(), "forbidden")
 }

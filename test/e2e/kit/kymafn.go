@@ -16,6 +16,12 @@ func (c *Cluster) Kubeconfig(user string, groups ...string) (path string) {
 	return c.s.File("kubeconfig", string(kubeconfig))
 }
 
+// AdminKubeconfig writes that of the control plane's administrator.
+func (s *Scenario) AdminKubeconfig() (path string) {
+	s.t.Helper()
+	return s.ControlPlane.Kubeconfig("admin", "system:masters")
+}
+
 // File writes text to a new file of that name.
 func (s *Scenario) File(name, text string) (path string) {
 	s.t.Helper()
