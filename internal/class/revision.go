@@ -2,6 +2,7 @@ package class
 
 import (
 	"encoding/json"
+	"reflect"
 
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/internal/plan"
@@ -20,7 +21,18 @@ func (o Offer) Revision() string {
 // serves reports whether two offers make the same kind of thing. If not, a claim
 // that moved would get credentials for something new, and empty.
 func (o Offer) serves(other Offer) bool {
-	return (o.Pool == nil) == (other.Pool == nil) && o.kind().GroupKind() == other.kind().GroupKind() && o.Type.Scope == other.Type.Scope
+	return (o.Pool == nil) == (other.Pool == nil) && o.kind().GroupKind() == other.kind().GroupKind() && o.Type.Scope == other.Type.Scope &&
+		reflect.DeepEqual(o.composition(), other.composition())
+}
+
+// composition is what picks the Composition. Under another, Crossplane would delete what
+// that does not name.
+func (o Offer) composition() (choice v1alpha1.CompositionChoice) {
+	if o.Crossplane != nil {
+		choice = o.Crossplane.CompositionChoice
+	}
+	choice.CompositionUpdatePolicy = ""
+	return choice
 }
 
 // Move changes a claim's terms to its class as that is now, if the claim or the class asks
@@ -31,7 +43,7 @@ func (c *Catalog) Move(e *plan.Entry, t *Terms, today Class, claim v1alpha1.Clas
 	case from == to:
 		return false, nil
 	case !t.serves(today.Offer):
-		return false, reason.Problemf(ClassIncompatible, "the claim stays at revision %s, as the class now makes another kind of thing: to get that, make a new claim, which starts empty", from)
+		return false, reason.Problemf(ClassIncompatible, "the claim stays at revision %s, as the class now makes another kind of thing, or with another Composition: to get that, make a new claim, which starts empty", from)
 	case !today.MovesClaims && claim.ClassRevision != to:
 		return false, reason.Problemf(ClassChanged, "the claim has revision %s of its class: to move it on, set spec.classRevision to %s", from, to)
 	}

@@ -128,3 +128,20 @@ func TestAPoolHasALimit(t *testing.T) {
 		settleWith(t, w, teamClaim(t, w, "ClassClaim", "next", "classRef: {name: class}"), "ClassNotReady", "PoolTooLarge", "split it")
 	})
 }
+
+func TestAMoveKeepsTheComposition(t *testing.T) {
+	w := sim.New()
+	addXRD(t, w)
+	class := addClass(t, w, "{claimUpdatePolicy: Automatic, provisioner: {crossplane: {compositeResourceDefinition: dbs.example.org, compositionRef: {name: one}}}}")
+	claim := teamClaim(t, w, "ClassClaim", "db", "classRef: {name: class}")
+	settle(t, w)
+	xr := w.Plane.All("DB")[0]
+	xr.SetCondition("Ready", true, "Available", "")
+	w.Plane.Put(sim.Secret("crossplane-system", xr.Text("metadata.name"), map[string]string{"password": "x"}))
+	settleReady(t, w, claim)
+
+	editClass(t, class, "provisioner.crossplane.compositionRef.name", "two")
+	settleReady(t, w, claim)
+	wantCondition(t, claim, "ClassCurrent", "False ClassIncompatible")
+	wantField(t, w.Plane.All("DB")[0], "spec.compositionRef.name", "one")
+}
