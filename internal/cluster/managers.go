@@ -8,6 +8,7 @@ import (
 
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
@@ -47,7 +48,9 @@ func (s Slot) managersOf(ours object.Object, owners []string, confined bool) (al
 			}
 			m.same = kube.UID(m.Live) != "" && kube.UID(m.Live) == kube.UID(ours.Live)
 			m.protects = inventory.ItemOf(body).Safeguards.Protected
-			if m.outsider = confined && m.same && s.servesOutsider(body); m.Deletes() || m.protects || m.outsider {
+			// One that has just created the resource has left its mark, and seen nothing yet.
+			creator := m.Live == nil && slices.Contains(stored.OwnersOf(ours.Live), id)
+			if m.outsider = confined && (m.same || creator) && s.servesOutsider(body); m.Deletes() || m.protects || m.outsider {
 				all = append(all, m)
 			}
 		}
@@ -74,7 +77,41 @@ func (m manager) managedByOutsider() *reason.Problem {
 	if ids := stored.OwnersOf(m.Declared); ids != nil {
 		owner, _ = stored.MarkOf(m.Declared, ids[0])
 	}
-	return reason.Problemf(reason.AlreadyExists, "%s is managed from outside this namespace, by %s, so it is not imported, and is left alone. Its owner can hand it over: with deletionPolicy Orphan, and then by deleting its claim or entry", m.Target, reason.Quote(owner))
+	return notImported(m.Target, owner)
+}
+
+func notImported(target kube.Ref, owner string) *reason.Problem {
+	return reason.Problemf(reason.AlreadyExists, "%s is managed from outside this namespace, by %s, so it is not imported, and is left alone. Its owner can hand it over: with deletionPolicy Orphan, and then by deleting its claim or entry", target, reason.Quote(owner))
+}
+
+// A connection can lead to Crossplane's own cluster. So what an XR composes directly may be
+// reached through an Object, and the other way round.
+
+// composedByOutsider says why a team may not import, through an Object, what an XR controls.
+func composedByOutsider(own ownership, live *structpb.Struct) *reason.Problem {
+	controller, controlled := kube.Controller(live)
+	if others := own.others(live); controlled && len(others) > 0 && controller.Kind != lifecycle.KindInstance {
+		owner, _ := stored.MarkOf(live, others[0])
+		return notImported(kube.RefOf(live), owner)
+	}
+	return nil
+}
+
+// reachedByOutsider says why a team may not compose what an outsider's Object manages.
+func (s Slot) reachedByOutsider(own ownership, existing *structpb.Struct) *reason.Problem {
+	target := kube.RefOf(existing)
+	managers, fetched := s.managersOf(object.Object{Target: target, Spec: object.Observing(object.Config{}, kube.NewManifest(target)), Live: existing}, own.others(existing), true)
+	if !fetched {
+		return checking(target)
+	}
+	return outsiderAmong(managers)
+}
+
+func outsiderAmong(managers []manager) *reason.Problem {
+	if i := slices.IndexFunc(managers, func(m manager) bool { return m.outsider }); i >= 0 {
+		return managers[i].managedByOutsider()
+	}
+	return nil
 }
 
 func (o ownership) others(live *structpb.Struct) []string {
@@ -88,8 +125,10 @@ func (s Slot) earlierManagers(own ownership, ours object.Object, confined bool) 
 	if !fetched {
 		return checking(ours.Target)
 	}
-	if i := slices.IndexFunc(managers, func(m manager) bool { return m.outsider }); i >= 0 {
-		return managers[i].managedByOutsider()
+	if confined {
+		if problem := cmp.Or(outsiderAmong(managers), composedByOutsider(own, ours.Live)); problem != nil {
+			return problem
+		}
 	}
 	for _, m := range managers {
 		if problem := s.letGo(m); problem != nil {

@@ -26,7 +26,12 @@ func (s Slot) localVacancy(m Managed) (existing *structpb.Struct, left *plan.For
 	if left = s.e.ForeignOf(existing); left != nil && !left.Abandoned && !kube.Deleting(existing) {
 		return nil, nil, s.inOtherHands(target, left)
 	}
-	return existing, left, m.refusal(existing, ownershipOf(s.e.XR, nil, existing, m.Adopt))
+	own := ownershipOf(s.e.XR, nil, existing, m.Adopt)
+	problem := m.refusal(existing, own)
+	if problem == nil && m.Confined {
+		problem = s.reachedByOutsider(own, existing)
+	}
+	return existing, left, problem
 }
 
 // refusal says why an entry may not start to manage a resource that exists.

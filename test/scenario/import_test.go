@@ -86,3 +86,62 @@ func TestTwoTeamsImportAtOnce(t *testing.T) {
 		wantRecord(t, w)
 	})
 }
+
+// A KymaCluster leads back to Crossplane's own cluster.
+func TestNoImportAlongAnotherPath(t *testing.T) {
+	const direct, through = "forProvider: {" + hanaPlan + "}", "kymaClusterRef: {name: self}, forProvider: {" + hanaPlan + ", namespace: "
+	for name, specs := range map[string][2]string{"OwnerComposes": {direct, through + "team-a}"}, "OwnerHasAnObject": {through + "team-b}", direct}} {
+		t.Run(name, func(t *testing.T) {
+			eachForm(t, func(t *testing.T, in form) {
+				w := in.world(sim.New())
+				w.Others["self"] = w.Plane
+				for _, o := range parseAll(t, `
+{apiVersion: v1, kind: Namespace, metadata: {name: team-a}}
+---
+{apiVersion: v1, kind: Namespace, metadata: {name: team-b}}
+---
+{apiVersion: kyma.fn.crossplane.io/v1alpha1, kind: KymaCluster, metadata: {name: self},
+  spec: {providerConfigRef: {name: self}, grants: [{claimNamespaces: [team-a, team-b], namespaces: [team-a, team-b], services: `+anyService+`}]}}`) {
+					w.Plane.Put(o)
+				}
+				owner := teamClaim(t, w, "KymaServiceInstance", "db", specs[0]+", deletionPolicy: Orphan")
+				settleReady(t, w, owner)
+				w.Record = nil
+				importer := shipped(t, w, parse(t, "{kind: KymaServiceInstance, metadata: {name: mine, namespace: team-b, annotations: {crossplane.io/external-name: db}}, spec: {"+specs[1]+"}}"))
+				settleWith(t, w, importer, "AlreadyExists", "is managed from outside this namespace")
+				remove(t, w, owner)
+				settleReady(t, w, importer)
+				wantRecord(t, w)
+			})
+		})
+	}
+}
+
+func TestAWaitingImportTakesNoNewInstance(t *testing.T) {
+	eachForm(t, func(t *testing.T, in form) {
+		w := twoTeams(t)
+		importer := in.importing(w, "team-b")
+		settle(t, w)
+		owner := teamClaim(t, w, "KymaServiceInstance", "db", aSharedDatabase)
+		act := func(xr *sim.XR) {
+			if err := xr.Reconcile(); err != nil {
+				t.Fatal(err)
+			}
+			w.Act()
+		}
+		for w.Kyma.Objects[shopDB] == nil {
+			act(owner)
+		}
+		creator := owner.Composed()["instance-main"]
+		creator.Set("status.atProvider", nil)
+		w.Stalled[creator.Key()] = true
+		for range 4 {
+			act(importer)
+		}
+		delete(w.Stalled, creator.Key())
+		settleReady(t, w, owner)
+		w.Record = nil
+		remove(t, w, importer)
+		wantRecord(t, w)
+	})
+}
