@@ -116,7 +116,7 @@ func (c *candidate) going() bool {
 // handedOver is true of an Object whose target an entry now only observes, or
 // that an entry or another step manages through another Object.
 func (c *candidate) handedOver() bool {
-	if !c.item.CanLetGo || !c.item.Manages {
+	if !c.item.CanLetGo || !c.item.Manages || c.item.Role == Helper {
 		return false
 	}
 	if by := c.sparedBy(); by != nil && by.Policy.is(Observes) {

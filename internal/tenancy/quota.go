@@ -3,6 +3,7 @@ package tenancy
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
@@ -61,7 +62,7 @@ func (q Quota) Take(e *plan.Entry, instance kube.Ref) ([]usage.End, *reason.Prob
 		return nil, nil
 	}
 	t := ticket{service: q.service, Cluster: q.rules[0].cluster, Instance: instance.Namespace + "/" + instance.Name}
-	name, like := stored.Name(stored.Ticket.Of(instance.Name), t.Cluster, t.Instance, t.Offering, t.Plan), ticketKind
+	name, like := stored.Name(stored.Ticket.Of(instance.Name), t.Cluster, t.Instance, t.Offering, t.Plan, fmt.Sprint(limitOf(q.rules))), ticketKind
 	if e.XR.Namespaced() {
 		like = object.Kind(true)
 	}
@@ -91,12 +92,30 @@ func countsFor(xr inventory.XR) map[string]string {
 	return map[string]string{stored.LabelCountsFor: xr.Requester.Namespace}
 }
 
-// has reports whether the entry manages the instance with this plan already. A max that
-// is new or lowered does not touch that.
+// has reports whether the entry manages the instance with this plan already, and with parameters
+// that have no higher limit. A max that is new or lowered does not touch that.
 func (q Quota) has(e *plan.Entry, instance kube.Ref) bool {
 	return slices.ContainsFunc(e.Own(), func(item *inventory.Item) bool {
-		return item.Manages && item.Role == lifecycle.Service && item.TargetRef.Key() == instance.Key() && serviceOf(specOf(item.Declared)) == q.service
+		if !item.Manages || item.Role != lifecycle.Service || item.TargetRef.Key() != instance.Key() {
+			return false
+		}
+		before := specOf(item.Declared)
+		rules, _ := q.allowance.fitting(before)
+		return serviceOf(before) == q.service && limitOf(rules) <= limitOf(q.rules)
 	})
+}
+
+const unlimited = math.MaxInt64
+
+// limitOf returns the largest max.
+func limitOf(rules []rule) (limit int64) {
+	for _, r := range rules {
+		if r.Max == nil {
+			return unlimited
+		}
+		limit = max(limit, *r.Max)
+	}
+	return limit
 }
 
 // advance takes a ticket that is not admitted one step further. Own is nil if it does not exist yet.
@@ -134,7 +153,7 @@ func (q Quota) advance(e *plan.Entry, t ticket, own *inventory.Item) (ticket, *r
 	return t, counting
 }
 
-// counted lists the instances that count toward a rule. One that changes its plan has two tickets.
+// counted lists the instances that count toward a rule. One that changes its plan or its limit has two tickets.
 func counted(r rule, tickets []ticket) (instances []string) {
 	for _, t := range tickets {
 		if r.covers(t.service) {

@@ -122,18 +122,16 @@ func (a *Allowance) refuse(what, advice string) *reason.Problem {
 	return reason.Problemf(reason.NotGranted, "%s is not granted to %s: %s. They have %s", what, a.where, advice, cmp.Or(reason.List(granted, listed), "no service"))
 }
 
-// covering returns the rules for an instance's offering and plan. Which names an instance that exists.
-func (a *Allowance) covering(spec v1beta1.InstanceSpec, which string) ([]rule, *reason.Problem) {
-	s := serviceOf(spec)
-	rules := slices.DeleteFunc(slices.Clone(a.rules), func(r rule) bool { return !r.covers(s) })
-	switch {
-	case len(rules) == 0:
+// uncovered returns why no rule covers an instance's offering and plan, or nil. Which names an instance that exists.
+func (a *Allowance) uncovered(spec v1beta1.InstanceSpec, which string) *reason.Problem {
+	switch s := serviceOf(spec); {
+	case !slices.ContainsFunc(a.rules, func(r rule) bool { return r.covers(s) }):
 		a.p.Expect(plan.Expectation{Ref: cluster.KymaCluster, Else: reason.NotGranted, Service: &v1alpha1.ServiceGrant{Offering: s.Offering, Plans: []string{s.Plan}}})
-		return nil, a.refuse(reason.Quote(s.String())+which, fmt.Sprintf("ask the platform team to add {offering: %s, plans: [%s]} to the services of a KymaCluster's grant", reason.Quote(s.Offering), reason.Quote(s.Plan)))
+		return a.refuse(reason.Quote(s.String())+which, fmt.Sprintf("ask the platform team to add {offering: %s, plans: [%s]} to the services of a KymaCluster's grant", reason.Quote(s.Offering), reason.Quote(s.Plan)))
 	case spec.ServicePlanID != "":
-		return nil, a.refuse("a servicePlanID"+which, "it cannot be checked, so name the plan by servicePlanName alone")
+		return a.refuse("a servicePlanID"+which, "it cannot be checked, so name the plan by servicePlanName alone")
 	}
-	return rules, nil
+	return nil
 }
 
 // Use returns why an instance that exists may not be bound or taken over, or nil.
@@ -145,8 +143,7 @@ func (a *Allowance) Use(instance *structpb.Struct) *reason.Problem {
 	if inventory.SightingOf(instance).Recovered {
 		return a.refuse("a plan that cannot be checked"+which, "the operator has found that instance in BTP, so use another name, or ask the platform team to adopt it")
 	}
-	_, problem := a.covering(specOf(instance), which)
-	return problem
+	return a.uncovered(specOf(instance), which)
 }
 
 // Bind is Use for an instance that may not have been seen yet.
@@ -170,7 +167,7 @@ func (a *Allowance) Order(e *plan.Entry, in v1beta1.Instance) (Quota, *reason.Pr
 	if a == nil || in.ObserveOnly {
 		return Quota{}, nil
 	}
-	rules, problem := a.covering(in.InstanceSpec, "")
+	problem := a.uncovered(in.InstanceSpec, "")
 	for _, item := range e.Own() {
 		// After a change that the broker refuses, the spec would have one plan and BTP another.
 		if item.Manages && item.Target.Kind == lifecycle.KindInstance && item.Live != nil && (serviceOf(specOf(item.Live)).mustBeNamed() || item.Unvouched() && in.Adopt) {
@@ -180,18 +177,28 @@ func (a *Allowance) Order(e *plan.Entry, in v1beta1.Instance) (Quota, *reason.Pr
 	if problem != nil {
 		return Quota{}, problem
 	}
-	rules = slices.DeleteFunc(rules, func(r rule) bool {
-		refusal := a.parameters(r, in.InstanceSpec)
-		problem = cmp.Or(problem, refusal)
-		return refusal != nil
-	})
+	rules, problem := a.fitting(in.InstanceSpec)
 	switch {
 	case len(rules) == 0:
 		return Quota{}, problem
-	case slices.ContainsFunc(rules, func(r rule) bool { return r.Max == nil }):
+	case limitOf(rules) == unlimited:
 		return Quota{}, nil
 	}
 	return Quota{allowance: a, service: serviceOf(in.InstanceSpec), rules: rules}, nil
+}
+
+// fitting returns the rules that allow an instance, and why the first other one that covers it does not.
+func (a *Allowance) fitting(spec v1beta1.InstanceSpec) (fit []rule, problem *reason.Problem) {
+	for _, r := range a.rules {
+		if !r.covers(serviceOf(spec)) {
+			continue
+		}
+		refusal := a.parameters(r, spec)
+		if problem = cmp.Or(problem, refusal); refusal == nil {
+			fit = append(fit, r)
+		}
+	}
+	return fit, problem
 }
 
 func (a *Allowance) parameters(r rule, spec v1beta1.InstanceSpec) *reason.Problem {

@@ -134,3 +134,39 @@ func TestMaxHoldsWhenClaimsRace(t *testing.T) {
 		}
 	}
 }
+
+func TestAnObservedInstanceGivesItsPlaceUp(t *testing.T) {
+	eachForm(t, func(t *testing.T, in form) {
+		w, _ := in.granting(containers(1))
+		first := order(t, w, "a", "hana/hdi-shared", "")
+		settleReady(t, w, first)
+		first.Object.Set("spec.managementPolicies", []string{"Observe"})
+		settleReady(t, w, first, order(t, w, "b", "hana/hdi-shared", ""))
+	})
+}
+
+func TestGrowingTakesAPlaceUnderTheLowerMax(t *testing.T) {
+	const large = "{offering: hana-cloud, plans: [hana], max: 1}"
+	for small, grown := range map[string]int{"max: 3,": 0, "": 1} {
+		eachForm(t, func(t *testing.T, in form) {
+			w, _ := in.granting("[" + large + ", {offering: hana-cloud, plans: [hana], " + small + " parameterSchema: {properties: {memory: {maximum: 32}}}}]")
+			var xrs []*sim.XR
+			for _, name := range []string{"a", "b", "c"} {
+				xrs = append(xrs, order(t, w, name, "hana-cloud/hana", "parameters: {memory: 32}"))
+			}
+			resize := func(memory int) {
+				for _, xr := range xrs {
+					xr.Object.Set("spec.forProvider.parameters.memory", memory)
+				}
+			}
+			settleReady(t, w, xrs...)
+			w.Record = nil
+			resize(512)
+			if settleWith(t, w, xrs[2], "NotGranted", "raise the max"); len(w.Record) != grown {
+				t.Errorf("want %d to grow, got %q", grown, w.Record)
+			}
+			resize(32)
+			settleReady(t, w, xrs...)
+		})
+	}
+}
