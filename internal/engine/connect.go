@@ -107,7 +107,7 @@ func (v *evaluation) cluster() (cluster.Cluster, *reason.Problem) {
 	if !known || v.gaps.IsUnknown(v.d.Path.Child("cluster")) {
 		return cluster.Cluster{}, v.whyHeld()
 	}
-	if v.confined && v.options.Hold == nil {
+	if v.Confined && v.options.Hold == nil {
 		// An expression can read cluster.id before the entry is checked.
 		if problem := tenancy.Connection(v.Plan, v.connectionPlace()); problem != nil {
 			return cluster.Cluster{}, problem

@@ -96,8 +96,6 @@ type run struct {
 	// evaluations has one for each entry and item so far, and count is what the limit counts.
 	evaluations []*evaluation
 	count       int
-	// confined is true if grants hold for the entries.
-	confined bool
 
 	defaults    document.TopLevel
 	defaultGaps expr.Gaps

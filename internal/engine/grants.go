@@ -25,7 +25,7 @@ func (r *run) enforce() {
 			return tenancy.Selected(r.Plan, target, kymaCluster, namespace)
 		}
 	}
-	r.confined = (r.options.Confined || r.doc.EnforcesGrants) && r.XR.Requester.IsTeam()
+	r.Confined = (r.options.Confined || r.doc.EnforcesGrants) && r.XR.Requester.IsTeam()
 }
 
 // refused returns why the entry may reach nothing at all, or nil.
@@ -34,7 +34,7 @@ func (v *evaluation) refused() *reason.Problem { return cmp.Or(v.options.Hold, v
 // check runs a check of package tenancy. An entry that is not known in full cannot be
 // checked, and so reaches nothing either.
 func (v *evaluation) check(run func() *reason.Problem) {
-	if !v.confined {
+	if !v.Confined {
 		return
 	}
 	if v.refusal = v.holdIfIncomplete(); v.refusal == nil {
@@ -44,7 +44,7 @@ func (v *evaluation) check(run func() *reason.Problem) {
 
 // placeIn returns the entry's cluster and namespace, for the checks.
 func (v *evaluation) placeIn(namespace string) tenancy.Place {
-	if !v.confined {
+	if !v.Confined {
 		return tenancy.Place{}
 	}
 	at := v.connectionPlace()
@@ -88,7 +88,7 @@ func (v *evaluation) takeTicket(quota tenancy.Quota, r *btp.Request) (tickets []
 
 // mayBindInstance returns why the team may not have credentials of an instance, or nil.
 func (v *evaluation) mayBindInstance(at tenancy.Place, instance btp.Service) *reason.Problem {
-	if !v.confined {
+	if !v.Confined {
 		return nil
 	}
 	at.Namespace = instance.Target.Namespace
@@ -102,7 +102,7 @@ func (v *evaluation) mayBindInstance(at tenancy.Place, instance btp.Service) *re
 // mayRead returns why no other entry may read a binding that exists, or nil. Checked is the
 // instance that the entry names. The binding may be on another, as it may only be observed.
 func (v *evaluation) mayRead(at tenancy.Place, binding btp.Service, checked kube.Ref) *reason.Problem {
-	if !v.confined || binding.Live == nil || binding.Cluster == nil {
+	if !v.Confined || binding.Live == nil || binding.Cluster == nil {
 		return nil
 	}
 	spec := wire.Read[v1beta1.BindingSpec](wire.Struct(binding.Live, "spec"))

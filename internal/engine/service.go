@@ -79,7 +79,7 @@ func (v *evaluation) binding() State {
 		service.Problem = cmp.Or(unreadable, service.Problem)
 	}
 	state := v.stateOf(service, foreign)
-	if v.confined && unreadable != nil {
+	if v.Confined && unreadable != nil {
 		// No delivery and no mapping reads a binding whose cluster is not known.
 		state.Service.Cluster = nil
 	}
@@ -138,7 +138,7 @@ func (v *evaluation) instanceByName(in v1beta1.Binding, r *btp.Request) (_ btp.S
 // entry's Intent its Aim and its policy.
 func (v *evaluation) place(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resource) btp.Request {
 	aim := v.serviceAim(kind, entry, res)
-	r := btp.Request{Target: kind.At(aim.Namespace.Value, res.Name), Gate: v.waiting(), Import: v.options.Import, Confined: v.confined}
+	r := btp.Request{Target: kind.At(aim.Namespace.Value, res.Name), Gate: v.waiting(), Import: v.options.Import, Confined: v.Confined}
 	if r.Target.Namespace == "" && v.d.Parent == nil {
 		v.validate(v.requireNamespace)
 	}

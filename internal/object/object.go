@@ -9,6 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -50,9 +51,11 @@ type Object struct {
 	Target   kube.Ref
 	// Live is the target as the provider last saw it. It outlasts failures, so it
 	// may be old.
-	Live   *structpb.Struct
-	Synced kube.Condition
-	Ready  bool
+	Live *structpb.Struct
+	// OldStatus is true while the status is from another ProviderConfig. Live is nil then.
+	OldStatus bool
+	Synced    kube.Condition
+	Ready     bool
 }
 
 // Parse reads a resource that may be an Object.
@@ -71,7 +74,20 @@ func Parse(body *structpb.Struct) Object {
 	if live := wire.Struct(body, "status", "atProvider", "manifest"); kube.RefOf(live).Key() == o.Target.Key() && !o.TargetIsAbsent() {
 		o.Live = live
 	}
+	if kube.Annotation(body, stored.AnnotationOldStatus) != "" && !o.SawTarget() {
+		o.Live, o.OldStatus = nil, true
+	}
 	return o
+}
+
+// LeavesOldStatus reports whether, once next is applied, the status is that of a namesake
+// in another cluster. An Object that manages changes its connection only for the same resource.
+func (o Object) LeavesOldStatus(next *structpb.Struct) bool {
+	if o.Live == nil {
+		return o.OldStatus
+	}
+	config := wire.Read[Config](wire.Struct(next, "spec", "providerConfigRef"))
+	return config.Defaulted(strings.HasPrefix(kube.RefOf(next).APIVersion, namespacedGroup)) != o.Config && !Parse(next).Manages()
 }
 
 // Manages reports whether this is an Object that does more than observe.

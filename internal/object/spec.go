@@ -102,6 +102,11 @@ func (s *Spec) MirrorSecret(secret kube.Ref, keys []string, mirror kube.Ref, nam
 	}
 }
 
+// MirrorsInto reports whether an Object in a namespace, or in none, writes a Secret into another.
+func (s Spec) MirrorsInto(own, namespace string) bool {
+	return s.WriteTo != nil && cmp.Or(s.WriteTo.Namespace, own) == namespace
+}
+
 // SecretName returns the name of the Secret that the Object requires or mirrors, or "".
 func (s Spec) SecretName() string {
 	if len(s.ConnectionDetails) == 0 {

@@ -198,6 +198,10 @@ func (e *Entry) Declare(name string, m kube.Manifest) usage.End {
 	m = e.AsComposed(name, e.ID, m, e.ObservedAs(name, m.Ref()))
 	d := &Declaration{Body: wire.Encode(m), by: e, ref: m.Ref(), anchored: anchored}
 	if o := e.Observed(name); o != nil {
+		if o.Object.LeavesOldStatus(d.Body) {
+			m.Annotate(stored.AnnotationOldStatus, "true")
+			d.Body = wire.Encode(m)
+		}
 		d.Applied = wire.Covers(wire.Get(o.Body, "spec"), wire.Get(wire.With(d.Body, nil, nudgePath...), "spec")) && wire.Covers(wire.Get(o.Body, "data"), wire.Get(d.Body, "data"))
 	}
 	e.declared[name], e.applying = d, e.applying || !d.Applied

@@ -35,6 +35,8 @@ type Plan struct {
 	// Listed is true once the Plan has an Entry for all that the step's input has.
 	// Until then, no resource counts as one whose entry was removed.
 	Listed bool
+	// Confined is true if a team's grants hold for the entries.
+	Confined bool
 	// Outlook is what the input will compose once no entry waits any more.
 	Outlook Outlook
 	// LookWithin, if set, is how soon the next reconcile must come even while the

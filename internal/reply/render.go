@@ -67,7 +67,7 @@ func (r *rendering) item(item *inventory.Item, d lifecycle.Decision) {
 			r.existingUsage(item, d)
 		}
 	case lifecycle.Keep:
-		r.keep(item, d, item.AsLastDesired())
+		r.keep(item, d, r.held(item))
 	case lifecycle.Disarm:
 		r.keep(item, d, item.Disarmed(r.plan))
 	case lifecycle.LetGo:
@@ -80,6 +80,16 @@ func (r *rendering) item(item *inventory.Item, d lifecycle.Decision) {
 		// To leave it out would delete it.
 		r.plan.Faults.Add(field.NewPath("resources").Key(item.Name), "function-kyma cannot decide what becomes of it: please report this bug")
 	}
+}
+
+// held returns an Item that stays as it is. A mirror that a team can read is fed only while
+// its entry passes the grants, or each rotation would reach a team that has lost them.
+func (r *rendering) held(item *inventory.Item) kube.Manifest {
+	m := item.AsLastDesired()
+	if r.plan.Confined && item.Role == lifecycle.Helper && item.Object.MirrorsInto(item.Ref.Namespace, r.plan.XR.Requester.Namespace) {
+		m.Spec = wire.With(wire.Struct(item.Body, "spec"), nil, "connectionDetails")
+	}
+	return m
 }
 
 func (r *rendering) keep(item *inventory.Item, d lifecycle.Decision, m kube.Manifest) {

@@ -26,6 +26,8 @@ const (
 	// AnnotationInUseChecked is "true" once Crossplane has confirmed the label by
 	// which it says that a retired resource is in use.
 	AnnotationInUseChecked = Prefix + "in-use-checked"
+	// AnnotationOldStatus is "true" on an Object that was aimed at another cluster, until it has looked there.
+	AnnotationOldStatus = Prefix + "old-status"
 	// AnnotationNotMeantBy is how a step tells entries of earlier steps, which only guess
 	// their target, that a resource has an entry. It has their IDs, one on each line.
 	AnnotationNotMeantBy = Prefix + "not-meant-by"
