@@ -126,14 +126,14 @@ func TestDeletedNamespaceOfANamespacedKind(t *testing.T) {
 	t.Parallel()
 	t.Run("Instance", func(t *testing.T) {
 		s := kit.New(t)
-		register(s, asNamespaced.grant("$NS"))
+		register(s, grantOf("{offering: hana-cloud, plans: [hana], max: 1}"))
 		const spec = "{deletionProtection: true, " + inGranted + aDatabase + "}}"
 		db := asNamespaced.team(s, teamNamespace).claim("KymaServiceInstance", "db", spec)
 		s.Eventually(db.Available())
 		id, namespace := refusesDelete(s, db, "ServiceInstance $NS/db"), s.ControlPlane.Resource("v1", "Namespace", teamNamespace)
 
 		namespace.Delete()
-		s.Eventually(namespace.Gone())
+		s.Eventually(namespace.Gone(), prints(s, "get configmaps -n crossplane-system -l kyma.fn.crossplane.io/counts-for=$NS-team", "No resources found"))
 		asNamespaced.team(s, teamNamespace).claim("KymaServiceInstance", "db", spec)
 		s.Eventually(db.Available(), db.FieldIs("status.atProvider.instanceID", id))
 		refusesDelete(s, db, id)

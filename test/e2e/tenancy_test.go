@@ -54,7 +54,12 @@ func testTenancyRefusals(t *testing.T, in form) {
 		{"KymaInstanceMapping", "subaccount.ref", "forProvider: {" + database + admin + ", subaccount: {ref: {name: $NS-victim}}}"},
 	} {
 		claim := dev.claim(c.kind, fmt.Sprint("claim-", i), "{"+c.spec+"}")
-		claims, checks = append(claims, claim), append(checks, blames(claim, "NotGranted", c.field, "ask the platform team"))
+		check := blames(claim, "NotGranted", c.field, "ask the platform team")
+		if in == asNamespaced && c.field == "secret.namespace" {
+			// No grant would help.
+			check = blames(claim, "InvalidInput", c.field, "only in its own namespace")
+		}
+		claims, checks = append(claims, claim), append(checks, check)
 	}
 	s.Eventually(checks...)
 
@@ -98,6 +103,11 @@ func testTenancyRevocation(t *testing.T, in form) {
 	cluster.Patch("spec: {grants: []}")
 	s.Eventually(blames(instance, "NotGranted"), blames(binding, "NotGranted"))
 	instance.Patch("spec: {forProvider: {servicePlanName: broker}}")
+	for _, object := range binding.Composed("Object") {
+		if object.Namespace != "" && object.Field("spec.writeConnectionSecretToRef") != "" {
+			s.Eventually(object.FieldIs("spec.connectionDetails", ""))
+		}
+	}
 	s.Consistently(10*time.Second,
 		kit.Unchanged(s.Kyma.Instance("auth"), s.Kyma.Binding("auth"), dev.secret("auth-binding"), delivered),
 		binding.FieldIs("status.binding.name", "auth-binding"), s.Recorded(fake.Delete),

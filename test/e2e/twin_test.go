@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -29,7 +30,7 @@ func TestClaimsMoveToTheirTwins(t *testing.T) {
 	instance, binding, mapping := dev.claim("KymaServiceInstance", "db", instanceSpec), dev.claim("KymaServiceBinding", "db", bindingSpec), dev.claim("KymaInstanceMapping", "db", mappingSpec)
 	s.Eventually(instance.Available(), binding.Available(), mapping.Available())
 	id, untouched := instance.Field("status.atProvider.instanceID"), s.NoNewCalls()
-	old := append(append(instance.Composed(), binding.Composed()...), mapping.Composed()...)
+	old := slices.Concat(instance.Composed("Object"), binding.Composed("Object"), mapping.Composed("Object", "InstanceMapping"))
 
 	dev = dev.in(asNamespaced)
 	twin := func(kind string) *kit.Resource {
@@ -40,7 +41,7 @@ func TestClaimsMoveToTheirTwins(t *testing.T) {
 	s.Eventually(dev.claim("KymaInstanceMapping", "db", mappingSpec).Available())
 	mapping.Delete()
 
-	s.Eventually(kit.Hurry(old...), kit.AllGone(old...), twin("KymaServiceBinding").Available(), sameKey("password", s.Kyma.Secret("db"), dev.secret("db-binding")))
+	s.Eventually(kit.Hurry(old...), kit.AllGone(old...), twin("KymaServiceBinding").Available(), sameKey("clientsecret", s.Kyma.Secret("db"), dev.secret("db-binding")))
 	s.Consistently(10*time.Second, untouched, twin("KymaServiceInstance").FieldIs("status.atProvider.instanceID", id), mappedTo(s, s.Kyma.Instance("db"), "$NS"))
 	refusesDelete(s, twin("KymaServiceInstance"), id)
 }
