@@ -65,11 +65,13 @@ func testTenancyRefusals(t *testing.T, in form) {
 
 	for _, claim := range claims {
 		// A claim has its XR, and a namespaced mapping the Object for its backing XR.
-		want := 1
-		if in == asNamespaced && claim.Kind != "KymaInstanceMapping" {
+		composed, want := claim.Composed(), 1
+		if in == asNamespaced && claim.Kind == "KymaInstanceMapping" {
+			composed = claim.Composed("Object")
+		} else if in == asNamespaced {
 			want = 0
 		}
-		if composed := claim.Composed(); len(composed) != want {
+		if len(composed) != want {
 			t.Errorf("want %s to have %d resources, got %v", claim, want, composed)
 		}
 	}
