@@ -2,6 +2,7 @@ package tenancy
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -62,7 +63,9 @@ func (q Quota) Take(e *plan.Entry, instance kube.Ref) ([]usage.End, *reason.Prob
 		return nil, nil
 	}
 	t := ticket{service: q.service, Cluster: q.rules[0].cluster, Instance: instance.Namespace + "/" + instance.Name}
-	name, like := stored.Name(stored.Ticket.Of(instance.Name), t.Cluster, t.Instance, t.Offering, t.Plan, fmt.Sprint(limitOf(q.rules))), ticketKind
+	// Parameters that come under another rule take another ticket. A new max does not.
+	schema, _ := json.Marshal(q.largest().ParameterSchema) // It came from JSON.
+	name, like := stored.Name(stored.Ticket.Of(instance.Name), t.Cluster, t.Instance, t.Offering, t.Plan, string(schema)), ticketKind
 	if e.XR.Namespaced() {
 		like = object.Kind(true)
 	}
@@ -153,7 +156,7 @@ func (q Quota) advance(e *plan.Entry, t ticket, own *inventory.Item) (ticket, *r
 	return t, counting
 }
 
-// counted lists the instances that count toward a rule. One that changes its plan or its limit has two tickets.
+// counted lists the instances that count toward a rule. One that changes its plan or its rule has two tickets.
 func counted(r rule, tickets []ticket) (instances []string) {
 	for _, t := range tickets {
 		if r.covers(t.service) {
@@ -168,9 +171,13 @@ func (q Quota) hasRoom(tickets []ticket) bool {
 	return slices.ContainsFunc(q.rules, func(r rule) bool { return int64(len(counted(r, tickets))) < *r.Max })
 }
 
+func (q Quota) largest() rule {
+	return slices.MaxFunc(q.rules, func(a, b rule) int { return cmp.Compare(*a.Max, *b.Max) })
+}
+
 func (q Quota) full(tickets []ticket) *reason.Problem {
 	const listed = 5
-	largest := slices.MaxFunc(q.rules, func(a, b rule) int { return cmp.Compare(*a.Max, *b.Max) })
+	largest := q.largest()
 	advice := fmt.Sprintf("ask the platform team to raise the max of %s in a KymaCluster's grant", largest)
 	if instances := counted(largest, tickets); instances != nil {
 		advice += fmt.Sprintf(", or delete one of %s with its data", reason.List(instances, listed))
