@@ -80,10 +80,10 @@ func Parse(body *structpb.Struct) Object {
 	return o
 }
 
-// LeavesOldStatus reports whether, once next is applied, the status is that of a namesake
+// LeavesOldStatus reports whether, once next is applied, the status may be that of a namesake
 // in another cluster. An Object that manages changes its connection only for the same resource.
 func (o Object) LeavesOldStatus(next *structpb.Struct) bool {
-	if o.Live == nil {
+	if o.OldStatus || o.Target.Kind == "" {
 		return o.OldStatus
 	}
 	config := wire.Read[Config](wire.Struct(next, "spec", "providerConfigRef"))

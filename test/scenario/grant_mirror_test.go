@@ -55,29 +55,57 @@ func withNamesakes(t *testing.T, w *sim.World) *sim.Cluster {
 	return dev
 }
 
-// The XR may reconcile any number of times before provider-kubernetes looks at the other cluster.
+// observingNamesake returns a binding that observes a harmless namesake of production's admin binding.
+func observingNamesake(t *testing.T, in form) (*sim.World, *sim.Cluster, *sim.XR) {
+	w, _ := in.granting("[{offering: hana-cloud, plans: [hana]}]")
+	dev := withNamesakes(t, w)
+	dev.Install(parse(t, "{"+operatorKind+"ServiceBinding, metadata: {name: hana-admin, namespace: shop}, spec: {serviceInstanceName: hana}}"))
+	binding := teamClaim(t, w, "KymaServiceBinding", "db", "providerConfigRef: {name: dev}, forProvider: {namespace: shop, name: hana-admin}, managementPolicies: [Observe]")
+	settleReady(t, w, binding)
+	return w, dev, binding
+}
+
+// switchToProduction lets the XR reconcile some times before provider-kubernetes looks there.
+func switchToProduction(t *testing.T, binding *sim.XR, times int) {
+	binding.Object.Set("spec.providerConfigRef", nil)
+	binding.Object.Set("spec.kymaClusterRef.name", "production")
+	for range times {
+		reconcile(t, binding)
+	}
+}
+
+func wantRefusedInProduction(t *testing.T, w *sim.World, binding *sim.XR) {
+	t.Helper()
+	settleWith(t, w, binding, "NotGranted", "admin-api-access")
+	for name, data := range readable(w) {
+		if strings.Contains(data, "baseurl") || strings.Contains(data, base64.StdEncoding.EncodeToString([]byte("admin-api-access"))) {
+			t.Errorf("%s has production's admin credentials", name)
+		}
+	}
+}
+
 func TestANamesakeVouchesForNoBinding(t *testing.T) {
-	for early := range 5 {
-		t.Run(fmt.Sprint(early), func(t *testing.T) {
-			eachForm(t, func(t *testing.T, in form) {
-				w, _ := in.granting("[{offering: hana-cloud, plans: [hana]}]")
-				withNamesakes(t, w).Install(parse(t, "{"+operatorKind+"ServiceBinding, metadata: {name: hana-admin, namespace: shop}, spec: {serviceInstanceName: hana}}"))
-				binding := teamClaim(t, w, "KymaServiceBinding", "db", "providerConfigRef: {name: dev}, forProvider: {namespace: shop, name: hana-admin}, managementPolicies: [Observe]")
-				settleReady(t, w, binding)
-				binding.Object.Set("spec.providerConfigRef", nil)
-				binding.Object.Set("spec.kymaClusterRef.name", "production")
-				for range early {
-					if err := binding.Reconcile(); err != nil {
-						t.Fatal(err)
-					}
-				}
-				settleWith(t, w, binding, "NotGranted", "admin-api-access")
-				for name, data := range readable(w) {
-					if strings.Contains(data, "baseurl") || strings.Contains(data, base64.StdEncoding.EncodeToString([]byte("admin-api-access"))) {
-						t.Errorf("%s has production's admin credentials", name)
-					}
-				}
-			})
+	for times := range 5 {
+		eachForm(t, func(t *testing.T, in form) {
+			w, _, binding := observingNamesake(t, in)
+			switchToProduction(t, binding, times)
+			wantRefusedInProduction(t, w, binding)
 		})
 	}
+}
+
+// An Object's status outlasts its target.
+func TestADeletedNamesakeVouchesForNoBinding(t *testing.T) {
+	eachForm(t, func(t *testing.T, in form) {
+		w, dev, binding := observingNamesake(t, in)
+		delete(dev.Objects, "ServiceBinding shop/hana-admin")
+		settle(t, w)
+		switchToProduction(t, binding, 4)
+		for _, o := range binding.Composed() {
+			w.Stalled[o.Key()] = o.Text("spec.forProvider.manifest.kind") == "ServiceBinding" && o.Text("spec.providerConfigRef.name") != "dev"
+		}
+		settle(t, w)
+		clear(w.Stalled)
+		wantRefusedInProduction(t, w, binding)
+	})
 }
