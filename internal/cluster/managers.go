@@ -8,7 +8,6 @@ import (
 
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
-	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
@@ -48,8 +47,8 @@ func (s Slot) managersOf(ours object.Object, owners []string, confined bool) (al
 			}
 			m.same = kube.UID(m.Live) != "" && kube.UID(m.Live) == kube.UID(ours.Live)
 			m.protects = inventory.ItemOf(body).Safeguards.Protected
-			// One that has just created the resource has left its mark, and seen nothing yet.
-			creator := m.Live == nil && slices.Contains(stored.OwnersOf(ours.Live), id)
+			// One that has just created the resource has left its mark, and has yet to show its UID.
+			creator := !ours.Manages() && slices.Contains(stored.OwnersOf(ours.Live), id)
 			if m.outsider = confined && (m.same || creator) && s.servesOutsider(body); m.Deletes() || m.protects || m.outsider {
 				all = append(all, m)
 			}
@@ -89,8 +88,8 @@ func notImported(target kube.Ref, owner string) *reason.Problem {
 
 // composedByOutsider says why a team may not import, through an Object, what an XR controls.
 func composedByOutsider(own ownership, live *structpb.Struct) *reason.Problem {
-	controller, controlled := kube.Controller(live)
-	if others := own.others(live); controlled && len(others) > 0 && controller.Kind != lifecycle.KindInstance {
+	_, controlled := kube.Controller(live)
+	if others := own.others(live); controlled && len(others) > 0 && stored.EntryOf(live) != "" {
 		owner, _ := stored.MarkOf(live, others[0])
 		return notImported(kube.RefOf(live), owner)
 	}
@@ -145,6 +144,9 @@ func (s Slot) earlierManagers(own ownership, ours object.Object, confined bool) 
 // manages. Theirs is true if ours must not be armed: one of them protects it, or is an outsider
 // who has imported it at the same moment.
 func (s Slot) rivalManagers(own ownership, ours object.Object, wanted Managed) (problem *reason.Problem, theirs bool) {
+	if problem := composedByOutsider(own, ours.Live); problem != nil && wanted.Confined {
+		return problem, true
+	}
 	managers, fetched := s.managersOf(ours, own.others(ours.Live), wanted.Confined)
 	if !fetched {
 		return applying(ours.Target), false
