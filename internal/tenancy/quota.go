@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"math"
+	"reflect"
 	"slices"
 	"strconv"
 
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
@@ -63,9 +64,13 @@ func (q Quota) Take(e *plan.Entry, instance kube.Ref) ([]usage.End, *reason.Prob
 		return nil, nil
 	}
 	t := ticket{service: q.service, Cluster: q.rules[0].cluster, Instance: instance.Namespace + "/" + instance.Name}
-	// Parameters that come under another rule take another ticket. A new max does not.
-	schema, _ := json.Marshal(q.largest().ParameterSchema) // It came from JSON.
-	name, like := stored.Name(stored.Ticket.Of(instance.Name), t.Cluster, t.Instance, t.Offering, t.Plan, string(schema)), ticketKind
+	// Parameters that come under other rules take another ticket. A new max does not.
+	var schemas []v1beta1.JSON
+	for _, r := range q.rules {
+		schemas = append(schemas, r.ParameterSchema)
+	}
+	fitted, _ := json.Marshal(schemas) // They came from JSON.
+	name, like := stored.Name(stored.Ticket.Of(instance.Name), t.Cluster, t.Instance, t.Offering, t.Plan, string(fitted)), ticketKind
 	if e.XR.Namespaced() {
 		like = object.Kind(true)
 	}
@@ -95,30 +100,20 @@ func countsFor(xr inventory.XR) map[string]string {
 	return map[string]string{stored.LabelCountsFor: xr.Requester.Namespace}
 }
 
-// has reports whether the entry manages the instance with this plan already, and with parameters
-// that have no higher limit. A max that is new or lowered does not touch that.
+// has reports whether the entry manages the instance with this plan already, under rules
+// that all still fit. A max that is new or lowered does not touch that.
 func (q Quota) has(e *plan.Entry, instance kube.Ref) bool {
 	return slices.ContainsFunc(e.Own(), func(item *inventory.Item) bool {
 		if !item.Manages || item.Role != lifecycle.Service || item.TargetRef.Key() != instance.Key() {
 			return false
 		}
 		before := specOf(item.Declared)
-		rules, _ := q.allowance.fitting(before)
-		return serviceOf(before) == q.service && limitOf(rules) <= limitOf(q.rules)
-	})
-}
-
-const unlimited = math.MaxInt64
-
-// limitOf returns the largest max.
-func limitOf(rules []rule) (limit int64) {
-	for _, r := range rules {
-		if r.Max == nil {
-			return unlimited
+		fitted, _ := q.allowance.fitting(before)
+		lost := func(r rule) bool {
+			return !slices.ContainsFunc(q.rules, func(now rule) bool { return reflect.DeepEqual(r, now) })
 		}
-		limit = max(limit, *r.Max)
-	}
-	return limit
+		return serviceOf(before) == q.service && fitted != nil && !slices.ContainsFunc(fitted, lost)
+	})
 }
 
 // advance takes a ticket that is not admitted one step further. Own is nil if it does not exist yet.
@@ -171,13 +166,9 @@ func (q Quota) hasRoom(tickets []ticket) bool {
 	return slices.ContainsFunc(q.rules, func(r rule) bool { return int64(len(counted(r, tickets))) < *r.Max })
 }
 
-func (q Quota) largest() rule {
-	return slices.MaxFunc(q.rules, func(a, b rule) int { return cmp.Compare(*a.Max, *b.Max) })
-}
-
 func (q Quota) full(tickets []ticket) *reason.Problem {
 	const listed = 5
-	largest := q.largest()
+	largest := slices.MaxFunc(q.rules, func(a, b rule) int { return cmp.Compare(*a.Max, *b.Max) })
 	advice := fmt.Sprintf("ask the platform team to raise the max of %s in a KymaCluster's grant", largest)
 	if instances := counted(largest, tickets); instances != nil {
 		advice += fmt.Sprintf(", or delete one of %s with its data", reason.List(instances, listed))

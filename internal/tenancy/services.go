@@ -181,7 +181,7 @@ func (a *Allowance) Order(e *plan.Entry, in v1beta1.Instance) (Quota, *reason.Pr
 	switch {
 	case len(rules) == 0:
 		return Quota{}, problem
-	case limitOf(rules) == unlimited:
+	case slices.ContainsFunc(rules, func(r rule) bool { return r.Max == nil }):
 		return Quota{}, nil
 	}
 	return Quota{allowance: a, service: serviceOf(in.InstanceSpec), rules: rules}, nil

@@ -41,7 +41,7 @@ func TestClaimsMoveToTheirTwins(t *testing.T) {
 	s.Eventually(dev.claim("KymaInstanceMapping", "db", mappingSpec).Available())
 	mapping.Delete()
 
-	s.Eventually(kit.Hurry(old...), kit.AllGone(old...), twin("KymaServiceBinding").Available(), sameKey("clientsecret", s.Kyma.Secret("db"), dev.secret("db-binding")))
+	s.Eventually(kit.Hurry(old...), kit.AllGone(old...), twin("KymaServiceBinding").Available(), sameKey("uaa", s.Kyma.Secret("db"), dev.secret("db-binding")))
 	s.Consistently(10*time.Second, untouched, twin("KymaServiceInstance").FieldIs("status.atProvider.instanceID", id), mappedTo(s, s.Kyma.Instance("db"), "$NS"))
 	refusesDelete(s, twin("KymaServiceInstance"), id)
 }

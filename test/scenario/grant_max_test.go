@@ -170,3 +170,26 @@ func TestGrowingTakesAPlaceUnderTheLowerMax(t *testing.T) {
 		})
 	}
 }
+
+func TestGrowingFromUnderNoRuleTakesAPlace(t *testing.T) {
+	const services = "[{offering: db, plans: [a], max: 1, parameterSchema: {properties: {memory: {minimum: 256}}}}, {offering: db, plans: [a], max: 3, parameterSchema: {properties: {memory: {maximum: 64}}}}]"
+	w, registered := form{t, false}.granting(services)
+	a, b := order(t, w, "a", "db/a", "parameters: {memory: 64}"), order(t, w, "b", "db/a", "parameters: {memory: 64}")
+	settleReady(t, w, a, b)
+	grantServices(t, registered, strings.Replace(services, "64", "32", 1))
+	w.Record = nil
+	b.Object.Set("spec.forProvider.parameters.memory", 512)
+	settleWith(t, w, b, "NotGranted", "raise the max")
+	wantRecord(t, w)
+}
+
+func TestGrowingIntoARuleThatIsFull(t *testing.T) {
+	w, _ := form{t, false}.granting("[{offering: db, plans: [a, b], max: 1}, {offering: db, plans: [a], max: 1, parameterSchema: {properties: {memory: {maximum: 32}}}}]")
+	settleReady(t, w, order(t, w, "large", "db/b", ""))
+	small := order(t, w, "small", "db/a", "parameters: {memory: 32}")
+	settleReady(t, w, small)
+	w.Record = nil
+	small.Object.Set("spec.forProvider.parameters.memory", 512)
+	settleWith(t, w, small, "NotGranted", "raise the max")
+	wantRecord(t, w)
+}
