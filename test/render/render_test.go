@@ -108,7 +108,7 @@ func showsCanary(o *unstructured.Unstructured) bool {
 
 // waits is what the first pass of some examples must say.
 var waits = map[string][]string{
-	"cap-app":          {"bindings.admin: waits for instances.admin", "instances.hdi: waits for mappings.db", "mappings.db: waits for instances.db, bindings.admin"},
+	"cap-app":          {"bindings.admin: waits for instances.admin", "instances.hdi: waits for instances.db", "mappings.db: waits for instances.db, bindings.admin"},
 	"existing-mapping": {"mappings.central: waits for provider-kubernetes to look at ServiceInstance databases/central-hana"},
 	"single-cluster":   {"bindings.hdi: waits for instances.hdi"},
 	"namespaced":       {"bindings.hdi: waits for instances.hdi"},

@@ -264,7 +264,13 @@ func testRevokedGrant(t *testing.T, in form) {
 	xrs[0].Object.Set("spec.forProvider.servicePlanName", "other")
 	for i, xr := range xrs {
 		settleWith(t, w, xr, "NotGranted")
-		if diff := cmp.Diff(before[i], behind(w, xr).Composed()); diff != "" {
+		after := behind(w, xr).Composed()
+		if mirroring := "binding-of-delivery-claim"; in.namespaced && before[i][mirroring] != nil {
+			// The mirror is in the team's namespace, and is no longer fed.
+			before[i][mirroring].Set("spec.connectionDetails", nil)
+			before[i][mirroring], after[mirroring] = before[i][mirroring].Map("spec"), after[mirroring].Map("spec")
+		}
+		if diff := cmp.Diff(before[i], after); diff != "" {
 			t.Errorf("%s changed: -before, +after:\n%s", xr.Object.Key(), diff)
 		}
 	}
