@@ -10,7 +10,7 @@ import (
 // it and gets a Secret to bind.
 //
 // +kubebuilder:object:root=true
-// +kubebuilder:resource:scope=Cluster,categories=kyma-platform,shortName=cic
+// +kubebuilder:resource:scope=Cluster,categories=kyma,shortName=cic
 // +kubebuilder:printcolumn:name=DESCRIPTION,type=string,JSONPath=`.spec.description.short`
 // +kubebuilder:printcolumn:name=VARIANT,type=string,JSONPath=`.status.variant`
 // +kubebuilder:printcolumn:name=REVISION,type=string,JSONPath=`.status.revision`,priority=1
@@ -41,8 +41,9 @@ type ClassSpec struct {
 	Pool *Pool `json:"pool,omitempty"`
 
 	// ClaimUpdatePolicy Automatic moves every claim to the class as it is now. With
-	// Manual, the default, a bound claim moves once its classRevision says so.
+	// Manual, a bound claim moves once its classRevision says so.
 	// +kubebuilder:validation:Enum=Manual;Automatic
+	// +kubebuilder:default=Manual
 	ClaimUpdatePolicy string `json:"claimUpdatePolicy,omitempty"`
 }
 

@@ -63,9 +63,6 @@ type ClassClaimStatus struct {
 	// Binding names the published Secret, once it is there.
 	Binding *PublishedSecret `json:"binding,omitempty"`
 
-	// ClassRevision is the revision of the class that the claim has.
-	ClassRevision string `json:"classRevision,omitempty"`
-
 	// ProvisionedResourceRef is the composite resource or the ServiceBinding that
 	// was made for the claim.
 	ProvisionedResourceRef *ResourceRef `json:"provisionedResourceRef,omitempty"`

@@ -10,7 +10,7 @@ import (
 // Deliveries select it by its labels.
 //
 // +kubebuilder:object:root=true
-// +kubebuilder:resource:scope=Cluster,categories=kyma-platform,shortName=kcl
+// +kubebuilder:resource:scope=Cluster,categories=kyma,shortName=kcl
 // +kubebuilder:printcolumn:name=CLUSTER-ID,type=string,JSONPath=`.status.clusterID`
 // +kubebuilder:printcolumn:name=REASON,type=string,JSONPath=`.status.conditions[?(@.type=='ServicesReady')].reason`
 type KymaCluster struct {

@@ -20,7 +20,7 @@ spec:
       servicebinding.io/provisioned-service: "true"
   names:
     categories:
-    - kyma-platform
+    - kyma
     kind: XClassClaim
     plural: xclassclaims
     shortNames:
@@ -458,10 +458,6 @@ spec:
                 required:
                 - name
                 type: object
-              classRevision:
-                description: classRevision is the revision of the class that the claim
-                  has.
-                type: string
               observedGeneration:
                 description: observedGeneration is the generation that this status
                   describes.

@@ -9,7 +9,7 @@ spec:
   group: kyma.fn.crossplane.io
   names:
     categories:
-    - kyma-platform
+    - kyma
     kind: ClusterInstanceClass
     plural: clusterinstanceclasses
     shortNames:
@@ -45,9 +45,10 @@ spec:
               yet.
             properties:
               claimUpdatePolicy:
+                default: Manual
                 description: claimUpdatePolicy Automatic moves every claim to the
-                  class as it is now. With Manual, the default, a bound claim moves
-                  once its classRevision says so.
+                  class as it is now. With Manual, a bound claim moves once its classRevision
+                  says so.
                 enum:
                 - Manual
                 - Automatic

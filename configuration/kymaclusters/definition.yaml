@@ -9,7 +9,7 @@ spec:
   group: kyma.fn.crossplane.io
   names:
     categories:
-    - kyma-platform
+    - kyma
     kind: KymaCluster
     plural: kymaclusters
     shortNames:

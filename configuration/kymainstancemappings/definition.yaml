@@ -17,7 +17,7 @@ spec:
   group: kyma.fn.crossplane.io
   names:
     categories:
-    - kyma-platform
+    - kyma
     kind: XKymaInstanceMapping
     plural: xkymainstancemappings
     shortNames:

@@ -20,7 +20,7 @@ spec:
       servicebinding.io/provisioned-service: "true"
   names:
     categories:
-    - kyma-platform
+    - kyma
     kind: XKymaServiceBinding
     plural: xkymaservicebindings
     shortNames:

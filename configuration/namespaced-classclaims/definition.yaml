@@ -12,6 +12,7 @@ spec:
       servicebinding.io/provisioned-service: "true"
   names:
     categories:
+    - mkyma
     - kyma
     kind: ClassClaim
     plural: classclaims
@@ -451,10 +452,6 @@ spec:
                 required:
                 - name
                 type: object
-              classRevision:
-                description: classRevision is the revision of the class that the claim
-                  has.
-                type: string
               observedGeneration:
                 description: observedGeneration is the generation that this status
                   describes.

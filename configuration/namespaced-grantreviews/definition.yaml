@@ -9,6 +9,7 @@ spec:
   group: kyma.m.fn.crossplane.io
   names:
     categories:
+    - mkyma
     - kyma
     kind: GrantReview
     plural: grantreviews

@@ -12,6 +12,7 @@ spec:
       servicebinding.io/provisioned-service: "true"
   names:
     categories:
+    - mkyma
     - kyma
     kind: KymaServiceBinding
     plural: kymaservicebindings

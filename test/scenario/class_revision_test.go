@@ -15,7 +15,9 @@ func (f form) outdated() (w *sim.World, class, claim *sim.XR) {
 	class, claim = addClass(t, w, stackClass), teamClaim(t, w, "ClassClaim", "db", "classRef: {name: class}")
 	settleReady(t, w, claim)
 	wantCondition(t, claim, "ClassCurrent", "True ClassCurrent")
-	wantField(t, claim.Object, "status.classRevision", class.Object.Text("status.revision"))
+	// An XRD of format version 1 has neither this default nor that field.
+	wantField(t, class.Object, "status.revision", "")
+	editClass(t, class, "claimUpdatePolicy", "Manual")
 	w.Record = nil
 
 	editClass(t, class, "description.short", "A new text changes nothing for a claim")
@@ -41,7 +43,7 @@ func TestTeamMovesItsClaim(t *testing.T) {
 		claim.Object.Set("spec.classRevision", revision)
 		settleReady(t, w, claim)
 		wantCondition(t, claim, "ClassCurrent", "True ClassCurrent")
-		wantField(t, claim.Object, "status.classRevision", class.Object.Text("status.revision"))
+		wantField(t, class.Object, "status.revision", revision)
 		wantRecord(t, w, "update ServiceInstance team-a/db")
 
 		editClass(t, class, "provisioner.services.instances.db.servicePlanName", "huge")

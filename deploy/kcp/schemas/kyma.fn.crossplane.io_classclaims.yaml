@@ -4,7 +4,7 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: hf5af8cc83e.classclaims.kyma.fn.crossplane.io
+  name: hd57a3eb9cd.classclaims.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
@@ -449,10 +449,6 @@ spec:
               required:
               - name
               type: object
-            classRevision:
-              description: classRevision is the revision of the class that the claim
-                has.
-              type: string
             conditions:
               description: conditions say whether the resource is ready, and if not,
                 why.

@@ -4,12 +4,12 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: h94f0a70d46.clusterinstanceclasses.kyma.fn.crossplane.io
+  name: h1a910eb614.clusterinstanceclasses.kyma.fn.crossplane.io
 spec:
   group: kyma.fn.crossplane.io
   names:
     categories:
-    - kyma-platform
+    - kyma
     kind: ClusterInstanceClass
     listKind: ClusterInstanceClassList
     plural: clusterinstanceclasses
@@ -50,9 +50,10 @@ spec:
             yet.
           properties:
             claimUpdatePolicy:
+              default: Manual
               description: claimUpdatePolicy Automatic moves every claim to the class
-                as it is now. With Manual, the default, a bound claim moves once its
-                classRevision says so.
+                as it is now. With Manual, a bound claim moves once its classRevision
+                says so.
               enum:
               - Manual
               - Automatic

@@ -4,11 +4,12 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: h998e77b9e3.classclaims.kyma.m.fn.crossplane.io
+  name: hd1befd49e8.classclaims.kyma.m.fn.crossplane.io
 spec:
   group: kyma.m.fn.crossplane.io
   names:
     categories:
+    - mkyma
     - kyma
     kind: ClassClaim
     listKind: ClassClaimList
@@ -449,10 +450,6 @@ spec:
               required:
               - name
               type: object
-            classRevision:
-              description: classRevision is the revision of the class that the claim
-                has.
-              type: string
             conditions:
               description: conditions say whether the resource is ready, and if not,
                 why.

@@ -4,11 +4,12 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: h408349ed55.grantreviews.kyma.m.fn.crossplane.io
+  name: he774955f51.grantreviews.kyma.m.fn.crossplane.io
 spec:
   group: kyma.m.fn.crossplane.io
   names:
     categories:
+    - mkyma
     - kyma
     kind: GrantReview
     listKind: GrantReviewList

@@ -4,11 +4,12 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: hbd6af69c17.kymainstancemappings.kyma.m.fn.crossplane.io
+  name: h9e0c29b63f.kymainstancemappings.kyma.m.fn.crossplane.io
 spec:
   group: kyma.m.fn.crossplane.io
   names:
     categories:
+    - mkyma
     - kyma
     kind: KymaInstanceMapping
     listKind: KymaInstanceMappingList

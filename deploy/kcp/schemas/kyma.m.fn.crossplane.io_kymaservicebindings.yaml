@@ -4,11 +4,12 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: hed18be94da.kymaservicebindings.kyma.m.fn.crossplane.io
+  name: h1956567761.kymaservicebindings.kyma.m.fn.crossplane.io
 spec:
   group: kyma.m.fn.crossplane.io
   names:
     categories:
+    - mkyma
     - kyma
     kind: KymaServiceBinding
     listKind: KymaServiceBindingList

@@ -4,11 +4,12 @@ kind: APIResourceSchema
 metadata:
   annotations:
     helm.sh/resource-policy: keep
-  name: ha9b6ef038d.kymaserviceinstances.kyma.m.fn.crossplane.io
+  name: ha65419a0d5.kymaserviceinstances.kyma.m.fn.crossplane.io
 spec:
   group: kyma.m.fn.crossplane.io
   names:
     categories:
+    - mkyma
     - kyma
     kind: KymaServiceInstance
     listKind: KymaServiceInstanceList

@@ -18,9 +18,9 @@ var introduction = strings.ReplaceAll(`<!-- Generated from apis/ by make generat
 
 | Form | API version | Category |
 |---|---|---|
-| Namespaced | 'kyma.m.fn.crossplane.io/v1alpha1' | 'kyma' |
+| Namespaced | 'kyma.m.fn.crossplane.io/v1alpha1' | 'mkyma', 'kyma' |
 | Claim, with the same fields | 'kyma.fn.crossplane.io/v1alpha1' | 'kyma' |
-| Cluster-scoped, and the composite resource of each claim, which has an X in front of its kind | 'kyma.fn.crossplane.io/v1alpha1' | 'kyma-platform' |
+| Cluster-scoped, and the composite resource of each claim, which has an X in front of its kind | 'kyma.fn.crossplane.io/v1alpha1' | 'kyma' |
 
 The descriptions call both of the first two forms a claim. Crossplane adds its own fields to each kind, and 'kubectl explain' shows them all.
 `, "'", "`")

@@ -53,6 +53,9 @@ func definitionsOf(crd extv1.CustomResourceDefinition) map[string]manifest[defin
 		return map[string]manifest[definitionSpec]{names.Plural: definition(crd, definitionSpec{Group: v1alpha1.Group, Scope: "Cluster", Names: names})}
 	}
 	namespaced := definitionSpec{Group: v1alpha1.NamespacedGroup, Scope: "Namespaced", Names: names}
+	// kubectl fails for a category with a kind that a team may not list. The category kyma
+	// has such kinds, and Crossplane lets no XRD change its names.
+	namespaced.Names.Categories = append([]string{"mkyma"}, names.Categories...)
 	if !hasClaim(crd) {
 		return map[string]manifest[definitionSpec]{"namespaced-" + names.Plural: definition(crd, namespaced)}
 	}
@@ -64,8 +67,7 @@ func definitionsOf(crd extv1.CustomResourceDefinition) map[string]manifest[defin
 	// resource again, and the garbage collector then waits for it for ever.
 	claim := definition(crd, definitionSpec{Group: v1alpha1.Group, ClaimNames: &names, Names: extv1.CustomResourceDefinitionNames{
 		Kind: "X" + names.Kind, Plural: "x" + names.Plural, Singular: "x" + names.Singular,
-		// A team may not list these, and kubectl fails for a category that has one such kind.
-		ShortNames: []string{"x" + names.ShortNames[0]}, Categories: []string{"kyma-platform"},
+		ShortNames: []string{"x" + names.ShortNames[0]}, Categories: names.Categories,
 	}})
 	claim.APIVersion = "apiextensions.crossplane.io/v1"
 	return map[string]manifest[definitionSpec]{names.Plural: claim, "namespaced-" + names.Plural: definition(crd, namespaced)}

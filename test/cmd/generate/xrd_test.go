@@ -1,8 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -66,3 +68,37 @@ func TestAFieldNeedsADescription(t *testing.T) {
 		t.Errorf("want an error that names spec.size, got %v", err)
 	}
 }
+
+// Crossplane refuses any change to an XRD's names, and so the whole upgrade of the Configuration.
+func TestReleasedXRDsKeepTheirNames(t *testing.T) {
+	var got []string
+	for _, xrd := range shippedXRDs(t) {
+		for _, names := range []*extv1.CustomResourceDefinitionNames{&xrd.Spec.Names, xrd.Spec.ClaimNames} {
+			if names != nil {
+				got = append(got, fmt.Sprint(xrd.Spec.Group, " ", *names))
+			}
+		}
+	}
+	for released := range strings.Lines(releasedNames) {
+		if !slices.Contains(got, strings.TrimSpace(released)) {
+			t.Errorf("want %sin:\n%s", released, strings.Join(got, "\n"))
+		}
+	}
+}
+
+const releasedNames = `kyma.fn.crossplane.io {kymaclusters kymacluster [kcl] KymaCluster  [kyma]}
+kyma.fn.crossplane.io {clusterinstanceclasses clusterinstanceclass [cic] ClusterInstanceClass  [kyma]}
+kyma.fn.crossplane.io {kymaserviceinstances kymaserviceinstance [ksi] KymaServiceInstance  [kyma]}
+kyma.fn.crossplane.io {xkymaserviceinstances xkymaserviceinstance [xksi] XKymaServiceInstance  [kyma]}
+kyma.fn.crossplane.io {kymaservicebindings kymaservicebinding [ksb] KymaServiceBinding  [kyma]}
+kyma.fn.crossplane.io {xkymaservicebindings xkymaservicebinding [xksb] XKymaServiceBinding  [kyma]}
+kyma.fn.crossplane.io {kymainstancemappings kymainstancemapping [kim] KymaInstanceMapping  [kyma]}
+kyma.fn.crossplane.io {xkymainstancemappings xkymainstancemapping [xkim] XKymaInstanceMapping  [kyma]}
+kyma.fn.crossplane.io {classclaims classclaim [ccl] ClassClaim  [kyma]}
+kyma.fn.crossplane.io {xclassclaims xclassclaim [xccl] XClassClaim  [kyma]}
+kyma.m.fn.crossplane.io {kymaserviceinstances kymaserviceinstance [mksi] KymaServiceInstance  [mkyma kyma]}
+kyma.m.fn.crossplane.io {kymaservicebindings kymaservicebinding [mksb] KymaServiceBinding  [mkyma kyma]}
+kyma.m.fn.crossplane.io {kymainstancemappings kymainstancemapping [mkim] KymaInstanceMapping  [mkyma kyma]}
+kyma.m.fn.crossplane.io {classclaims classclaim [mccl] ClassClaim  [mkyma kyma]}
+kyma.m.fn.crossplane.io {grantreviews grantreview [kgr] GrantReview  [mkyma kyma]}
+`
