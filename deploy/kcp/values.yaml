@@ -17,6 +17,9 @@ tenant:
   controllers: []
   # The users and groups who may bind it.
   consumers: []
+  # Claim the tenants' Secrets, for a controller of your own. api-syncagent adds that claim
+  # itself, and cannot update an export that has it already.
+  claimSecrets: false
 
 # The export with the classes.
 catalog:

@@ -6,17 +6,12 @@ metadata:
 spec:
   reference:
     export: {path: "root:kyma", name: kyma.fn.crossplane.io}
+  # These are the claims that api-syncagent puts on the export. kcp grants only the verbs
+  # that both sides have, letter for letter, so a list in place of "*" would grant none.
   permissionClaims:
-  # This is how the binding Secrets arrive.
-  - resource: secrets
-    verbs: [get, list, watch, create, update, patch, delete]
-    selector: {matchAll: true}
-    state: Accepted
-  # api-syncagent adds this claim to the export.
-  - resource: namespaces
-    verbs: [get, list, watch]
-    selector: {matchAll: true}
-    state: Accepted
+  - {resource: secrets, verbs: ["*"], selector: {matchAll: true}, state: Accepted}
+  - {resource: namespaces, verbs: ["*"], selector: {matchAll: true}, state: Accepted}
+  - {resource: events, verbs: ["*"], selector: {matchAll: true}, state: Accepted}
 ---
 # In the workspace that holds the catalog.
 apiVersion: apis.kcp.io/v1alpha2

@@ -25,6 +25,8 @@ spec:
     version: v1
     resource: secrets
     cleanup: true
+    # Without this, a rotation does not reach the workspace.
+    watch: {bySelector: {}}
     object:
       reference: {path: status.binding.name}
 ---
@@ -40,5 +42,7 @@ spec:
     version: v1
     resource: secrets
     cleanup: true
+    # Without this, a rotation does not reach the workspace.
+    watch: {bySelector: {}}
     object:
       reference: {path: status.binding.name}

@@ -22,7 +22,10 @@ import (
 
 // kcp does not run here: the chart goes to a plain API server that has its CRDs.
 
-const chart = "../../deploy/kcp"
+const (
+	chart        = "../../deploy/kcp"
+	agentAccount = "system:serviceaccount:kcp-system:api-syncagent"
+)
 
 func helm(t *testing.T, values string, args ...string) (string, error) {
 	t.Helper()
@@ -65,11 +68,11 @@ func TestKCPChartRenders(t *testing.T) {
 	}
 
 	for values, want := range map[string]string{
-		"{tenant: {controllers: [{kind: ServiceAccount, name: a}]}}":   "tenant.controllers[0] is a ServiceAccount, and kcp never matches",
+		"{tenant: {controllers: [{kind: ServiceAccount, name: a}]}}":   "tenant.controllers[0].namespace is required",
 		"{catalog: {controllers: [{kind: Group, name: a}]}}":           "catalog.controllers[0].kind must be User",
 		"{tenant: {consumers: [a]}}":                                   "must have a kind and a name",
 		"{tenant: {identitySecretRef: {name: a}}}":                     "tenant.identitySecretRef.namespace is required",
-		fmt.Sprintf(catalogRelease, "{kind: ServiceAccount, name: a}"): "catalogWorkspace.readers[0] is a ServiceAccount",
+		fmt.Sprintf(catalogRelease, "{kind: ServiceAccount, name: a}"): "catalogWorkspace.readers[0].namespace is required",
 		fmt.Sprintf(catalogRelease, ""):                                "catalogWorkspace.readers is required",
 	} {
 		_, err := helm(t, values, "template", chart)
@@ -97,9 +100,9 @@ func TestKCPChartInstalls(t *testing.T) {
 	}
 	const values = `
 tenant:
-  controllers: [{kind: User, name: api-syncagent}]
+  controllers: [{kind: ServiceAccount, name: api-syncagent, namespace: kcp-system}]
   identitySecretRef: {name: identity, namespace: kcp-system}`
-	release(values)
+	release(values + "\n  claimSecrets: true")
 	for _, name := range []string{"apibindings", "publishedresources", "syncagent-rbac"} {
 		if _, err := s.Kyma.Kubectl(t.Context(), "apply", "--validate=strict", "-f", "example/kcp/"+name+".yaml"); err != nil {
 			t.Fatal(err)
@@ -124,21 +127,50 @@ tenant:
 		s.Kyma.Resource("apis.kcp.io/v1alpha1", "APIResourceSchema", schemaOf(catalog, "clusterinstanceclasses")).FieldIs("spec.scope", "Cluster"),
 	)
 
-	// The agent may write its own export, and no other.
-	agent := s.Kyma.As("api-syncagent")
+	// The agent may write its own export, and no other. It adds its claims to those that are there.
+	agent := s.Kyma.As(agentAccount)
 	refused(t, export(agent, catalog.Name).TryPatch("metadata: {labels: {a: b}}"), "forbidden")
-	export(agent, tenant.Name).Patch(`
+	updateAsAgent := func() error {
+		claims := strings.Trim(tenant.Field("spec.permissionClaims"), "[]")
+		return export(agent, tenant.Name).TryPatch(`
 spec:
-  permissionClaims: [{resource: namespaces, verbs: ["*"]}, {resource: secrets, verbs: ["*"]}]
+  permissionClaims: [{resource: secrets, verbs: ["*"]}, {resource: namespaces, verbs: ["*"]}, {resource: events, verbs: ["*"]}, ` + claims + `]
   resources:
   - {group: kyma.fn.crossplane.io, name: kymaserviceinstances, schema: v1234.kymaserviceinstances.kyma.fn.crossplane.io, storage: {crd: {}}}`)
+	}
+	refused(t, updateAsAgent(), "Duplicate value")
+	release(values)
+	s.Now(updateAsAgent)
+
+	// A tenant accepts each of those claims, with the same verbs.
+	binding := s.Kyma.Resource("apis.kcp.io/v1alpha2", "APIBinding", "kyma")
+	for _, field := range []string{"spec.permissionClaims[*].resource", "spec.permissionClaims[*].verbs"} {
+		s.Now(binding.FieldIs(field, tenant.Field(field)))
+	}
+	for _, resource := range []string{"kymaservicebindings", "classclaims"} {
+		s.Now(s.Kyma.Resource("syncagent.kcp.io/v1alpha1", "PublishedResource", resource+".kyma.fn.crossplane.io").FieldIs("spec.related[0].watch", `{"bySelector":{}}`))
+	}
 
 	release(values + "\napis: {endpointSlices: true}")
 	s.Now(
-		tenant.FieldIs("spec.permissionClaims[*].resource", "namespaces secrets"),
+		tenant.FieldIs("spec.permissionClaims[*].resource", "secrets namespaces events"),
 		s.Kyma.Resource("apis.kcp.io/v1alpha1", "APIExportEndpointSlice", tenant.Name).Exists(),
 	)
 	if got, other := schemaOf(tenant, "kymaserviceinstances"), schemaOf(tenant, "classclaims"); !strings.HasPrefix(got, "v1234.") || other != pinned {
 		t.Errorf("want the agent's schema kept and ours for the rest, got %s and %s", got, other)
 	}
+}
+
+func TestKCPAgentCarriesAClaim(t *testing.T) {
+	s := kit.New(t)
+	s.ControlPlane.ApplyFile("../../example/kcp/syncagent-claims-rbac.yaml")
+	agent := team{Cluster: s.ControlPlane.As(agentAccount), s: s, namespace: "$NS-workspace", form: asClaims}
+	s.Eventually(agent.Resource(kindsVersion, "ClassClaim", "none").Gone())
+	s.Shell(s.ControlPlane.Kubeconfig(agentAccount), `
+kubectl create namespace $NS-workspace
+for kind in ksi ksb kim ccl; do kubectl auth can-i watch $kind --all-namespaces; done`)
+	agent.claim("KymaServiceInstance", "auth", "{forProvider: {"+anXSUAA+"}}")
+	s.Eventually(agent.claim("KymaServiceBinding", "auth", "{forProvider: {serviceInstanceName: auth}}").Available(), agent.secret("auth-binding").Exists())
+	_, err := agent.TryApply("{apiVersion: " + kindsVersion + ", kind: XKymaServiceInstance, metadata: {name: $NS}, spec: {forProvider: {" + anXSUAA + "}}}")
+	refused(t, err, "forbidden")
 }

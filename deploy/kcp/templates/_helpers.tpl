@@ -4,14 +4,16 @@
 {{- $at := printf "%s[%d]" $.path $i }}
 {{- if not (kindIs "map" $subject) }}
 {{- fail (printf "%s must have a kind and a name, as in {kind: User, name: api-syncagent}" $at) }}
-{{- else if eq (toString $subject.kind) "ServiceAccount" }}
-{{- fail (printf "%s is a ServiceAccount, and kcp never matches such a subject in a workspace: use kind User, with the name under which it signs in" $at) }}
 {{- else if not (has $subject.kind $.kinds) }}
 {{- fail (printf "%s.kind must be %s" $at (join " or " $.kinds)) }}
 {{- end }}
-- apiGroup: rbac.authorization.k8s.io
-  kind: {{ $subject.kind }}
+- kind: {{ $subject.kind }}
   name: {{ required (printf "%s.name is required" $at) $subject.name | quote }}
+{{- if eq $subject.kind "ServiceAccount" }}
+  namespace: {{ required (printf "%s.namespace is required for a ServiceAccount" $at) $subject.namespace | quote }}
+{{- else }}
+  apiGroup: rbac.authorization.k8s.io
+{{- end }}
 {{- end }}
 {{- end }}
 

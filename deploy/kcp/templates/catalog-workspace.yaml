@@ -5,5 +5,5 @@
 {{- include "role" (dict
   "name" (printf "%s:reader" .Values.catalog.name)
   "rules" (list (dict "apiGroups" (list "kyma.fn.crossplane.io") "resources" (list "clusterinstanceclasses") "verbs" (list "get" "list" "watch")))
-  "subjects" .Values.catalogWorkspace.readers "path" "catalogWorkspace.readers" "kinds" (list "User" "Group")) }}
+  "subjects" .Values.catalogWorkspace.readers "path" "catalogWorkspace.readers" "kinds" (list "User" "Group" "ServiceAccount")) }}
 {{- end }}

@@ -12,9 +12,11 @@
 
 {{- $claims := list }}
 {{- if eq $export "tenant" }}
+{{- if $values.claimSecrets }}
 {{- $claims = list (dict "group" "" "resource" "secrets" "verbs" (list "get" "list" "watch" "create" "update" "patch" "delete")) }}
+{{- end }}
 
-{{- /* api-syncagent swaps in its own schemas and sets the claims. An upgrade repeats what it wrote. */}}
+{{- /* api-syncagent swaps in its own schemas and adds its claims. An upgrade repeats what it wrote. */}}
 {{- $live := lookup "apis.kcp.io/v1alpha2" "APIExport" "" $values.name }}
 {{- range dig "spec" "resources" list $live }}
 {{- if not (regexMatch "^h[0-9a-f]{10}\\." .schema) }}

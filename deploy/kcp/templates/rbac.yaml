@@ -12,11 +12,11 @@
     (merge (dict "resources" (list "apiexports") "verbs" $onExport) $own)
     (merge (dict "resources" (list "apiexports/content") "verbs" (concat $read (list "create" "update" "patch" "delete"))) $own)
     (merge (dict "resources" (list "apiexportendpointslices") "verbs" $read) $own))
-  "subjects" $values.controllers "path" (printf "%s.controllers" $export) "kinds" (list "User")) }}
+  "subjects" $values.controllers "path" (printf "%s.controllers" $export) "kinds" (list "User" "ServiceAccount")) }}
 
 {{- include "role" (dict
   "name" (printf "%s:bind" $values.name)
   "rules" (list (merge (dict "resources" (list "apiexports") "verbs" (list "bind")) $own))
-  "subjects" $values.consumers "path" (printf "%s.consumers" $export) "kinds" (list "User" "Group")) }}
+  "subjects" $values.consumers "path" (printf "%s.consumers" $export) "kinds" (list "User" "Group" "ServiceAccount")) }}
 {{- end }}
 {{- end }}

@@ -34,6 +34,15 @@ spec:
             type: object
             x-kubernetes-preserve-unknown-fields: true
             properties:
+              permissionClaims:
+                type: array
+                x-kubernetes-list-type: map
+                x-kubernetes-list-map-keys: [group, resource]
+                items:
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                  required: [resource]
+                  properties: {resource: {type: string}, group: {type: string, default: ""}}
               # As in kcp, each resource can have a field manager of its own.
               resources:
                 type: array
