@@ -13,6 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/functionkyma/function-kyma/internal/composer"
+	"github.com/functionkyma/function-kyma/internal/metrics"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -21,6 +22,7 @@ type Function struct {
 	fnv1.UnimplementedFunctionRunnerServiceServer
 
 	composer *composer.Composer
+	metrics  *metrics.Metrics
 	log      logging.Logger
 	ttl      time.Duration
 	now      func() time.Time
@@ -34,14 +36,16 @@ func NewFunction(log logging.Logger, ttl time.Duration, maxRequest int) (*Functi
 		return nil, err
 	}
 	c.MaxRequest = maxRequest
-	return &Function{composer: c, log: log, ttl: ttl, now: time.Now}, nil
+	return &Function{composer: c, metrics: metrics.New(), log: log, ttl: ttl, now: time.Now}, nil
 }
 
 // RunFunction runs one pipeline step.
 func (f *Function) RunFunction(_ context.Context, req *fnv1.RunFunctionRequest) (rsp *fnv1.RunFunctionResponse, err error) {
 	defer f.recover(req, &err)
 
-	rsp = f.composer.Respond(req, f.now(), f.ttl)
+	reply := f.composer.Reply(req, f.now(), f.ttl)
+	f.metrics.Count(reply)
+	rsp = reply.Response
 	f.log.Debug("Ran function", "tag", req.GetMeta().GetTag(), "xr", xrName(req), "reason", rsp.GetConditions()[0].GetReason())
 	return rsp, nil
 }

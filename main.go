@@ -14,6 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/crossplane/function-sdk-go/logging"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/functionkyma/function-kyma/internal/server"
 )
@@ -33,6 +34,7 @@ type CLI struct {
 	Insecure           bool             `help:"Serve without mTLS, and ignore --tls-certs-dir."`
 	MaxRecvMessageSize int              `default:"16" help:"Largest request to accept, in MiB."`
 	MetricsAddress     string           `default:":8080" help:"Address at which to serve Prometheus metrics. Empty turns them off."`
+	SystemNamespace    string           `default:"crossplane-system" help:"Namespace for the credentials, terms and locks that teams must not reach. Do not change it once resources exist."`
 	TTL                time.Duration    `default:"1m" help:"How long a response lasts, and so the longest time between two reconciles."`
 	Version            kong.VersionFlag `help:"Print the version and exit."`
 }
@@ -41,6 +43,9 @@ type CLI struct {
 func (c *CLI) Validate() error {
 	if c.MaxRecvMessageSize < 1 || c.MaxRecvMessageSize > 2047 {
 		return fmt.Errorf("--max-recv-message-size is in MiB, from 1 to 2047, not %d", c.MaxRecvMessageSize)
+	}
+	if validation.IsDNS1123Label(c.SystemNamespace) != nil {
+		return fmt.Errorf("--system-namespace must be the name of a namespace, not %q", c.SystemNamespace)
 	}
 	if c.TTL < 0 {
 		return errors.New("--ttl cannot be negative")
@@ -64,6 +69,8 @@ func (c *CLI) Run() error {
 	if err != nil {
 		return err
 	}
+	f.composer.SystemNamespace = c.SystemNamespace
+	options.Collectors = f.metrics.Collectors()
 	s, err := server.Listen(ctx, f, options)
 	if err != nil {
 		return err

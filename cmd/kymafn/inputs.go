@@ -30,6 +30,7 @@ type inputFlags struct {
 	ContextValues       map[string]string `help:"Keys of the pipeline's context, each with JSON or YAML. They override --context-files." placeholder:"KEY=VALUE;..."`
 	FunctionCredentials []string          `help:"A file or folder with the Secrets that other steps are given." placeholder:"PATH" sep:"none"`
 	FunctionAnnotations map[string]string `help:"Annotations that override those of all Functions." mapsep:"," placeholder:"KEY=VALUE,..." short:"a"`
+	SystemNamespace     string            `default:"crossplane-system" help:"The function's flag of this name." placeholder:"NAME"`
 	Timeout             time.Duration     `default:"1m" help:"How long another function may take to answer."`
 }
 
@@ -41,7 +42,8 @@ func (f inputFlags) files() []string {
 type inputs struct {
 	subject.Loader
 	// xr has no Object if only a Composition is given.
-	xr source.Document
+	xr              source.Document
+	systemNamespace string
 }
 
 func (f inputFlags) read(s streams) (*inputs, error) {
@@ -56,7 +58,7 @@ func (f inputFlags) read(s streams) (*inputs, error) {
 		errs = append(errs, err)
 		return documents
 	}
-	in := &inputs{Loader: subject.Loader{
+	in := &inputs{systemNamespace: f.SystemNamespace, Loader: subject.Loader{
 		Known:     &known.State{Files: read(slices.Concat(f.RequiredResources, f.FunctionCredentials)...)},
 		Functions: &subject.Functions{Annotations: f.FunctionAnnotations, Timeout: f.Timeout},
 		Observed:  read(f.ObservedResources...), Namespace: "default",
@@ -121,5 +123,9 @@ func (f inputFlags) context(s streams) (sim.Object, error) {
 
 func (in *inputs) player() (*preview.Player, error) {
 	c, err := composer.New()
-	return &preview.Player{Composer: c, Known: in.Known, Now: time.Now()}, err
+	if err != nil {
+		return nil, err
+	}
+	c.SystemNamespace = in.systemNamespace
+	return &preview.Player{Composer: c, Known: in.Known, Now: time.Now()}, nil
 }

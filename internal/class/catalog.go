@@ -44,7 +44,6 @@ const (
 	ClassChanged         reason.Reason = "ClassChanged"
 	ClassIncompatible    reason.Reason = "ClassIncompatible"
 	ParametersValid      reason.Reason = "ParametersValid"
-	ParametersInvalid    reason.Reason = "ParametersInvalid"
 	NoClaimableInstances reason.Reason = "NoClaimableInstances"
 	ResourceNotReady     reason.Reason = "ResourceNotReady"
 	ResourceReady        reason.Reason = "ResourceReady"
@@ -109,7 +108,10 @@ func (c *Catalog) Check(p *plan.Plan, spec v1alpha1.ClassSpec) v1alpha1.ClassSta
 	}
 	if !p.Entry(stored.ClassEntry, field.NewPath("class")).Report(problem) {
 		status.ClaimParameters = &v1alpha1.ClaimParameters{OpenAPIV3Schema: parameters}
-		status.Revision = offerOf(spec, status).Revision()
+		// The default shows that the XRD is new enough. A status field that it lacks would fail the reconcile.
+		if spec.ClaimUpdatePolicy != "" {
+			status.Revision = offerOf(spec, status).Revision()
+		}
 	}
 	return status
 }

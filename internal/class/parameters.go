@@ -61,7 +61,7 @@ func (c *Catalog) Parameters(t *Terms, given v1beta1.JSON) (*structpb.Struct, *r
 		}
 	}
 	if faults != nil {
-		return nil, &reason.Problem{Reason: ParametersInvalid, Message: faults.String()}
+		return nil, &reason.Problem{Reason: reason.ParametersInvalid, Message: faults.String()}
 	}
 	return wire.Encode(values), nil
 }

@@ -56,7 +56,7 @@ func validatePool(pool v1alpha1.Pool, faults *fault.List) {
 // which may be stale, merely choose what to try; what is observed decides.
 func Draw(e *plan.Entry, t *Terms) (Source, *reason.Problem) {
 	holder := map[string]string{stored.LabelPoolHolder: stored.Digest(e.XR.Name, e.XR.UID)}
-	own, _ := e.RequireAll(ownConfigMap, holder)
+	own, _ := e.RequireAll(e.XR.SystemConfigMaps(), holder)
 
 	lock := heldLock(e, t.Member)
 	if lock == nil && t.Member != nil {
@@ -83,7 +83,7 @@ func Draw(e *plan.Entry, t *Terms) (Source, *reason.Problem) {
 		return source, nil
 	}
 	body, problem := e.Fetch(member, ResourceNotReady, "restore it, or delete the claim to get another member, without this one's data")
-	if secret := secretOf(body); secret.Name != "" {
+	if secret := secretOf(body, e.XR.System); secret.Name != "" {
 		source.Secret = secret
 		return source, nil
 	}
@@ -96,14 +96,14 @@ func memberOf(lock *structpb.Struct) kube.Ref { return wire.Read[kube.Ref](wire.
 func heldLock(e *plan.Entry, member *kube.Ref) *inventory.Item {
 	for _, r := range e.Own() {
 		if r.IsLock() && (member == nil || r.Name == stored.PoolLock(*member)) {
-			return e.ObservedAs(r.Name, ownConfigMap)
+			return e.ObservedAs(r.Name, e.XR.SystemConfigMaps())
 		}
 	}
 	return nil
 }
 
 func declareLock(e *plan.Entry, member kube.Ref, holder map[string]string) usage.End {
-	m := kube.NewManifest(ownConfigMap.At(ownConfigMap.Namespace, stored.PoolLock(member)))
+	m := kube.NewManifest(kube.ConfigMapRef(e.XR.System, stored.PoolLock(member)))
 	m.Metadata.Labels = map[string]string{stored.LabelPoolLock: "true", stored.LabelPoolHolder: holder[stored.LabelPoolHolder]}
 	m.Data = member
 	lock := e.Declare(m.Metadata.Name, m)
@@ -120,7 +120,7 @@ func retake(e *plan.Entry, t Terms, holder map[string]string) *reason.Problem {
 // try composes the lock of a member that looks free.
 func try(e *plan.Entry, t Terms, own []*structpb.Struct, holder map[string]string) *reason.Problem {
 	members, problem := membersOf(e.Plan, t.Offer)
-	locks, fetched := e.RequireAll(ownConfigMap, map[string]string{stored.LabelPoolLock: "true"})
+	locks, fetched := e.RequireAll(e.XR.SystemConfigMaps(), map[string]string{stored.LabelPoolLock: "true"})
 	if problem != nil || !fetched {
 		return cmp.Or(problem, listing())
 	}
@@ -161,7 +161,7 @@ func membersOf(p *plan.Plan, o Offer) (members []kube.Ref, _ *reason.Problem) {
 	for _, body := range all {
 		size += proto.Size(body)
 		has := wire.Read[map[string]string](wire.Struct(body, "metadata", "labels"))
-		usable := o.Type.Kind == kindSecret && len(wire.Struct(body, "data").GetFields()) > 0 || secretOf(body).Name != ""
+		usable := o.Type.Kind == kindSecret && len(wire.Struct(body, "data").GetFields()) > 0 || secretOf(body, "").Name != ""
 		if usable && !deliveredByTeam(body) && !kube.Deleting(body) && byLabels.Matches(labels.Set(has)) && byFields.Matches(fieldsOf{body}) {
 			members = append(members, kube.RefOf(body))
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/fault"
-	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
@@ -85,7 +84,7 @@ func parametersOf(spec *structpb.Struct) v1beta1.JSON {
 func Provision(e *plan.Entry, t Terms, parameters *structpb.Struct) (Source, *reason.Problem) {
 	name := stored.ProvisionedXR(t.kind())
 	m := kube.NewManifest(t.kind().At("", e.XR.ChildName(name)))
-	secret := kube.SecretRef(inventory.DefaultSecretNamespace, m.Metadata.Name)
+	secret := kube.SecretRef(e.XR.System, m.Metadata.Name)
 	connection := v1beta1.ObjectRef{Name: secret.Name, Namespace: secret.Namespace}
 	if t.Type.Scope == scopeNamespaced {
 		// Not the claim's namespace: whoever can edit the XR can set any field.
@@ -111,7 +110,7 @@ func Provision(e *plan.Entry, t Terms, parameters *structpb.Struct) (Source, *re
 		live = observed.Body
 	}
 	if !t.Type.WritesConnectionSecret {
-		secret = secretOf(live)
+		secret = secretOf(live, e.XR.System)
 	}
 	ready, synced := kube.ConditionOf(live, "Ready"), kube.ConditionOf(live, "Synced")
 	if secret.Name != "" && (ready.True() || t.Bound) {

@@ -51,7 +51,7 @@ func (c *Catalog) Move(e *plan.Entry, t *Terms, today Class, claim v1alpha1.Clas
 	next.Offer, next.Earlier = today.Offer, fromClass(e)
 	if _, invalid := c.Parameters(&next, claim.Parameters); invalid != nil {
 		// Under its old terms the claim goes on working.
-		return false, reason.Problemf(ParametersInvalid, "the claim stays at revision %s until its parameters fit %s: %s", from, to, invalid.Message)
+		return false, reason.Problemf(reason.ParametersInvalid, "the claim stays at revision %s until its parameters fit %s: %s", from, to, invalid.Message)
 	}
 	*t = next
 	return true, reason.Problemf(reason.Provisioning, "moves to revision %s", to)

@@ -12,7 +12,6 @@ import (
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/document"
-	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
@@ -22,11 +21,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-var (
-	classKind = kube.Ref{APIVersion: v1alpha1.Group + "/v1alpha1", Kind: "ClusterInstanceClass"}
-	// ownConfigMap is the place of terms and locks, which no team can write to.
-	ownConfigMap = kube.ConfigMapRef(inventory.DefaultSecretNamespace, "")
-)
+var classKind = kube.Ref{APIVersion: v1alpha1.Group + "/v1alpha1", Kind: "ClusterInstanceClass"}
 
 // An Offer is what a class promises. Exactly one of its variants is set.
 type Offer struct {
@@ -77,7 +72,7 @@ type Class struct {
 func Match(e *plan.Entry, className string) (*Terms, *Class, *reason.Problem) {
 	today, problem := classOf(e, className)
 	var terms *Terms
-	if r := e.ObservedAs(stored.Terms, ownConfigMap); r != nil && json.Unmarshal([]byte(wire.String(r.Body, "data", stored.KeyTerms)), &terms) != nil {
+	if r := e.ObservedAs(stored.Terms, e.XR.SystemConfigMaps()); r != nil && json.Unmarshal([]byte(wire.String(r.Body, "data", stored.KeyTerms)), &terms) != nil {
 		terms = nil
 	}
 	switch {
@@ -161,7 +156,7 @@ func (t Terms) Store(e *plan.Entry) {
 	default:
 	}
 	text, _ := json.Marshal(t) // It came from JSON.
-	m := kube.NewManifest(ownConfigMap)
+	m := kube.NewManifest(e.XR.SystemConfigMaps())
 	m.Data = map[string]string{stored.KeyTerms: string(text)}
 	e.Declare(stored.Terms, m)
 }
@@ -172,8 +167,8 @@ func (o Offer) kind() kube.Ref {
 
 // secretOf returns the Secret that a Provisioned Service names. The name is
 // empty until it does.
-func secretOf(service *structpb.Struct) kube.Ref {
+func secretOf(service *structpb.Struct, system string) kube.Ref {
 	binding := wire.Struct(service, "status", "binding")
-	namespace := cmp.Or(kube.RefOf(service).Namespace, wire.String(binding, "namespace"), inventory.DefaultSecretNamespace)
+	namespace := cmp.Or(kube.RefOf(service).Namespace, wire.String(binding, "namespace"), system)
 	return kube.SecretRef(namespace, wire.String(binding, "name"))
 }

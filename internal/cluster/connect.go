@@ -153,7 +153,7 @@ func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *reason.Problem) {
 		config := object.Config{Kind: spec.ProviderConfigRef.Kind, Name: spec.ProviderConfigRef.Name}
 		return Cluster{config: config.Defaulted(e.XR.Namespaced()), poll: DefaultPollInterval}, nil
 	case spec.KymaConnectionRef != nil:
-		secret, key := Kubeconfig(spec.KymaConnectionRef, cmp.Or(e.XR.HomeNamespace(), inventory.DefaultSecretNamespace))
+		secret, key := Kubeconfig(spec.KymaConnectionRef, cmp.Or(e.XR.HomeNamespace(), e.XR.System))
 		return withKubeconfig(e, secret, key, secret)
 	case spec.KymaEnvironmentBindingRef != nil:
 		return withEnvironmentBinding(e, environmentBinding.At("", spec.KymaEnvironmentBindingRef.Name))
@@ -163,19 +163,20 @@ func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *reason.Problem) {
 
 // Registered is Connect for the connection that a KymaCluster registers.
 func Registered(e *plan.Entry, kymaCluster *structpb.Struct) (Cluster, *reason.Problem) {
-	c, problem := Connect(e, ConnectionOf(kymaCluster))
+	c, problem := Connect(e, ConnectionOf(kymaCluster, e.XR.System))
 	if ref := wire.Struct(kymaCluster, "spec", "clusterIdConfigMapRef"); ref != nil {
 		c.IDSource = new(wire.Read[v1beta1.ObjectRef](ref))
 	}
 	return c, problem
 }
 
-// ConnectionOf returns the connection that a KymaCluster registers.
-func ConnectionOf(kymaCluster *structpb.Struct) *v1beta1.Cluster {
+// ConnectionOf returns the connection that a KymaCluster registers. Its Secret is in
+// the system namespace unless it says otherwise.
+func ConnectionOf(kymaCluster *structpb.Struct, system string) *v1beta1.Cluster {
 	spec := wire.Read[v1beta1.Cluster](wire.Struct(kymaCluster, "spec"))
 	spec.KymaClusterRef = nil
 	if ref := spec.KymaConnectionRef; ref != nil {
-		ref.SecretRef.Namespace = cmp.Or(ref.SecretRef.Namespace, inventory.DefaultSecretNamespace)
+		ref.SecretRef.Namespace = cmp.Or(ref.SecretRef.Namespace, system)
 	}
 	return &spec
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/functionkyma/function-kyma/input/v1beta1"
 	"github.com/functionkyma/function-kyma/internal/engine"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kinds"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reply"
@@ -26,6 +27,8 @@ type Composer struct {
 	// MaxRequest is the size of the largest request that reaches the Composer. It
 	// refuses an input whose resources would make a larger one.
 	MaxRequest int
+	// SystemNamespace is where the function keeps what no team may read or change.
+	SystemNamespace string
 
 	engine *engine.Engine
 	kinds  *kinds.Adapter
@@ -41,7 +44,7 @@ func New() (*Composer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Composer{MaxRequest: DefaultMaxRequest, engine: e, kinds: k}, nil
+	return &Composer{MaxRequest: DefaultMaxRequest, SystemNamespace: inventory.DefaultSystemNamespace, engine: e, kinds: k}, nil
 }
 
 // Respond runs one pipeline step, and returns a response that lasts for ttl.
@@ -54,6 +57,7 @@ func (c *Composer) Respond(req *fnv1.RunFunctionRequest, now time.Time, ttl time
 // what is kept and what is retired.
 func (c *Composer) Reply(req *fnv1.RunFunctionRequest, now time.Time, ttl time.Duration) reply.Reply {
 	p := plan.New(req, now)
+	p.XR.System = c.SystemNamespace
 	if input := req.GetInput(); input == nil && kinds.Shipped(p.XR) {
 		// A claim, a class or a KymaCluster.
 		c.kinds.Compose(p)

@@ -2,7 +2,6 @@ package delivery
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -111,7 +110,7 @@ func (d *delivery) reach(kymaCluster *structpb.Struct, target kube.Ref, path *fi
 			return cluster.Cluster{}, problem
 		}
 	}
-	return d.Connect(cluster.ConnectionOf(kymaCluster))
+	return d.Connect(cluster.ConnectionOf(kymaCluster, d.e.XR.System))
 }
 
 func (d *delivery) namespace(t v1beta1.Target) string {
@@ -195,9 +194,10 @@ func (d *delivery) changesKeys(existing *inventory.Item, m kube.Manifest) bool {
 	return slices.ContainsFunc(d.e.Own(), differs)
 }
 
-// keysOf returns the sorted keys of a Secret or a ConfigMap.
+// keysOf returns the sorted keys of a Secret or a ConfigMap, but for those that only describe a binding.
 func keysOf(body *structpb.Struct) []string {
-	return slices.Sorted(slices.Values(slices.Concat(wire.Keys(wire.Struct(body, "data")), wire.Keys(wire.Struct(body, "binaryData")))))
+	keys := slices.Concat(wire.Keys(wire.Struct(body, "data")), wire.Keys(wire.Struct(body, "binaryData")))
+	return slices.Sorted(slices.Values(slices.DeleteFunc(keys, func(key string) bool { return key == metadataKey || slices.Contains(searchKeys, key) })))
 }
 
 // updating reports whether new content is on its way to a copy that was fine.
@@ -208,22 +208,6 @@ func updating(out cluster.Outcome, item *inventory.Item) bool {
 func secret(data credentials.Data) kube.Manifest {
 	m := kube.NewManifest(kube.SecretRef("", ""))
 	m.Type, m.Data = "Opaque", data.Encoded()
-	return m
-}
-
-// serviceBinding lays a Secret out as https://servicebinding.io/spec/core/1.1.0/ asks.
-func (d *delivery) serviceBinding() kube.Manifest {
-	data := maps.Clone(d.data)
-	if len(data["type"]) == 0 {
-		data["type"] = []byte(cmp.Or(string(d.whole["type"]), "generic"))
-	}
-	if len(data["provider"]) == 0 && d.Binding != nil {
-		data["provider"] = []byte("sap")
-	}
-	m := secret(data)
-	if kind := data["type"]; utf8.Valid(kind) {
-		m.Type = "servicebinding.io/" + string(kind)
-	}
 	return m
 }
 

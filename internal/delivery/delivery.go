@@ -13,7 +13,6 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/credentials"
-	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/plan"
@@ -61,6 +60,8 @@ type delivery struct {
 	// whole is all that the source has, data what is delivered, and paths what a
 	// path can reach in that. All are nil while the source is not to be had.
 	whole, data, paths credentials.Data
+	// root is the source's key that holds all credentials as JSON, if any.
+	root string
 
 	// to is the cluster of a target that has no selector.
 	to     cluster.Cluster
@@ -123,7 +124,7 @@ func (d *delivery) read() *reason.Problem {
 			return problem
 		}
 	}
-	d.whole, d.data, d.paths = whole, data, paths
+	d.whole, d.data, d.paths, d.root = whole, data, paths, source.Root
 	return nil
 }
 
@@ -137,7 +138,7 @@ func (d *delivery) namedKeys() []string {
 
 func (d *delivery) source() (btp.Credentials, *reason.Problem) {
 	if ref := d.in.SecretRef; ref != nil {
-		d.origin = kube.SecretRef(cmp.Or(ref.Namespace, d.e.XR.HomeNamespace(), inventory.DefaultSecretNamespace), ref.Name)
+		d.origin = kube.SecretRef(cmp.Or(ref.Namespace, d.e.XR.HomeNamespace(), d.e.XR.System), ref.Name)
 		body, problem := d.e.Fetch(d.origin, reason.SecretNotFound, "create it, or correct secretRef")
 		return btp.Credentials{Data: credentials.FromSecret(body)}, problem
 	}

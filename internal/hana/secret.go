@@ -8,7 +8,6 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/credentials"
-	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
@@ -30,7 +29,7 @@ type adminSource struct {
 
 func (s *resolver) adminSource() (adminSource, *reason.Problem) {
 	if ref := s.in.AdminCredentialsSecretRef; ref != nil {
-		secret := kube.SecretRef(cmp.Or(ref.Namespace, s.e.XR.HomeNamespace(), inventory.DefaultSecretNamespace), ref.Name)
+		secret := kube.SecretRef(cmp.Or(ref.Namespace, s.e.XR.HomeNamespace(), s.e.XR.System), ref.Name)
 		return adminSource{secret: secret, id: stored.Digest(s.secretNamespace(), secret.Key(), ref.Key)}, nil
 	}
 

@@ -11,8 +11,8 @@ import (
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
-// DefaultSecretNamespace holds a cluster-scoped XR's credentials.
-const DefaultSecretNamespace = "crossplane-system"
+// DefaultSystemNamespace is the default of --system-namespace.
+const DefaultSystemNamespace = "crossplane-system"
 
 // An XR is the composite resource being reconciled.
 type XR struct {
@@ -24,13 +24,15 @@ type XR struct {
 	// is empty if there is none, which says nothing of the XR's rights.
 	Claim     kube.Ref
 	Requester Requester
+	// System is the namespace, out of the teams' reach, for credentials, terms, locks and tickets.
+	System string
 
 	// Allowed holds the IDs in the annotation allow-deletion.
 	Allowed map[string]bool
 }
 
 func readXR(body *structpb.Struct) XR {
-	xr := XR{Ref: kube.RefOf(body), UID: kube.UID(body), Body: body, Allowed: map[string]bool{}}
+	xr := XR{Ref: kube.RefOf(body), UID: kube.UID(body), Body: body, System: DefaultSystemNamespace, Allowed: map[string]bool{}}
 	if !xr.Namespaced() {
 		// In a namespaced XR, such a field would be its team's.
 		xr.Claim = ClaimOf(body)
@@ -71,4 +73,7 @@ func (x XR) Namespaced() bool { return x.Namespace != "" }
 func (x XR) HomeNamespace() string { return x.Requester.Namespace }
 
 // SecretNamespace is where credentials are kept unless the input says otherwise.
-func (x XR) SecretNamespace() string { return cmp.Or(x.Namespace, DefaultSecretNamespace) }
+func (x XR) SecretNamespace() string { return cmp.Or(x.Namespace, x.System) }
+
+// SystemConfigMaps is the kind and the place of terms, locks and tickets.
+func (x XR) SystemConfigMaps() kube.Ref { return kube.ConfigMapRef(x.System, "") }

@@ -67,7 +67,6 @@ func (a *Adapter) classClaim(p *plan.Plan) {
 		c.serve(terms, parameters)
 		terms.Store(c.e)
 		c.e.Finish()
-		c.status.ClassRevision = terms.Revision()
 	}
 
 	c.condition(ConditionCurrent, class.ClassCurrent, behind)

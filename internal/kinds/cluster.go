@@ -26,7 +26,7 @@ const (
 
 // register checks that a KymaCluster's connection works.
 func (*Adapter) register(p *plan.Plan) {
-	spec, connection := specOf[v1alpha1.ClusterSpec](p), cluster.ConnectionOf(p.XR.Body)
+	spec, connection := specOf[v1alpha1.ClusterSpec](p), cluster.ConnectionOf(p.XR.Body, p.XR.System)
 	cluster.Validate(connection, p.XR, specPath, &p.Faults)
 	cluster.ValidateRef(spec.ClusterIDConfigMapRef, specPath.Child("clusterIdConfigMapRef"), &p.Faults)
 	namespaces := grantedNamespaces(spec.Grants, &p.Faults)

@@ -73,7 +73,7 @@ type Plan struct {
 	claim      claimState
 	warnings   []Warning
 	// unanswered is true if Crossplane has yet to answer a requirement.
-	unanswered bool
+	unanswered, answered bool
 }
 
 // An Outlook counts composed resources.

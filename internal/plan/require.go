@@ -46,7 +46,7 @@ func (p *Plan) require(key string, r kube.Ref, selector *fnv1.ResourceSelector) 
 	if !fetched {
 		answer, fetched = p.req.GetExtraResources()[key] //nolint:staticcheck // The older name of the same answer.
 	}
-	p.unanswered = p.unanswered || !fetched
+	p.unanswered, p.answered = p.unanswered || !fetched, p.answered || fetched
 	var items []*structpb.Struct
 	for _, item := range answer.GetItems() {
 		if item.GetResource() != nil {

@@ -61,7 +61,21 @@ const (
 	Terminating  Reason = "Terminating"
 	Waiting      Reason = "Waiting"
 	Retiring     Reason = "Retiring"
+
+	// ParametersInvalid is of a ClassClaim, and NoEditNeeded of the condition Stalled.
+	ParametersInvalid Reason = "ParametersInvalid"
+	NoEditNeeded      Reason = "NoEditNeeded"
 )
+
+// TakesAnEdit reports whether the reason lasts until the XR, its claim or its Composition is edited.
+func (r Reason) TakesAnEdit() bool {
+	switch r {
+	case InvalidInput, ParametersInvalid, ImmutableFieldChanged, DeletionProtected, DeletionPolicyRequired, RotationPolicyRequired, PlaintextNotAllowed:
+		return true
+	default:
+		return false
+	}
+}
 
 // rank orders reasons from cause to consequence.
 func (r Reason) rank() int {

@@ -38,6 +38,8 @@ type Reply struct {
 	Decisions []lifecycle.Decision
 	// Findings are all that ServicesReady sums up.
 	Findings []reason.Finding
+	// Calls is how many calls the step took in this reconcile, or 0 if Crossplane calls again.
+	Calls int
 }
 
 // To returns the Reply to a request, whose Plan is p.
@@ -55,24 +57,30 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	all := slices.Concat(findings, r.holds, r.waits)
 	summary := *cmp.Or(p.Relayed, new(reason.Summarize(all)))
 
+	call := p.Ask(p.ContextWithNote(r.kept, r.declaredAll))
+	if call.Last && p.Unanswered() {
+		p.Due(idleTTL)
+	}
 	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, min(o.TTL, cmp.Or(p.DueIn, o.TTL)), p.LookWithin))
 	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0, r.holds != nil), Resources: r.resources}
-	rsp.Context = p.ContextWithNote(r.kept, r.declaredAll)
+	rsp.Context, rsp.Requirements = call.Context, call.Requirements
 	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Holds: summary.Reason == reason.Available, Problem: summary})
 	for _, c := range p.Conditions {
 		setCondition(rsp, c)
 	}
+	setStalled(rsp, p.XR.Body, all)
 	for _, w := range p.Warnings() {
 		response.Warning(rsp, errors.New(w.Message)).TargetCompositeAndClaim().WithReason(w.Reason)
-	}
-	if len(p.Requirements) > 0 {
-		rsp.Requirements = &fnv1.Requirements{Resources: p.Requirements}
 	}
 
 	if checkSize(req, rsp, p, r.grows, o.MaxRequest); len(p.Faults) > 0 {
 		return fatal(req, p, o)
 	}
-	return Reply{Response: rsp, Plan: p, Decisions: outcome.Decisions, Findings: all}
+	reply := Reply{Response: rsp, Plan: p, Decisions: outcome.Decisions, Findings: all}
+	if call.Last {
+		reply.Calls = call.Number
+	}
+	return reply
 }
 
 // fatal passes on what earlier steps desired. Crossplane applies and deletes nothing.
@@ -80,8 +88,10 @@ func fatal(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	rsp, message := response.To(req, o.TTL), fault.Clip("invalid input: "+p.Faults.String(), maxCondition)
 	response.Fatal(rsp, errors.New(message))
 	rsp.Results[0].Reason, rsp.Results[0].Target = new(string(reason.InvalidInput)), fnv1.Target_TARGET_COMPOSITE_AND_CLAIM.Enum()
-	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Problem: reason.Problem{Reason: reason.InvalidInput, Message: message}})
-	return Reply{Response: rsp, Plan: p}
+	problem := reason.Problem{Reason: reason.InvalidInput, Message: message}
+	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Problem: problem})
+	setCondition(rsp, plan.Condition{Type: conditionStalled, Holds: true, Problem: problem})
+	return Reply{Response: rsp, Plan: p, Calls: p.Ask(nil).Number}
 }
 
 // composite never calls the XR ready: other steps' resources count too. Held is true if

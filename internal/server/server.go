@@ -26,6 +26,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/reflection"
 
 	"github.com/functionkyma/function-kyma/internal/codec"
@@ -46,6 +47,8 @@ type Options struct {
 	MaxRequest int
 	// MetricsAddress is where Prometheus metrics are served. Empty is nowhere.
 	MetricsAddress string
+	// Collectors are the function's own metrics.
+	Collectors []prometheus.Collector
 	// Grace is how long calls may take to finish once the Server is to stop.
 	Grace time.Duration
 }
@@ -68,10 +71,13 @@ func Listen(ctx context.Context, f fnv1.FunctionRunnerServiceServer, o Options) 
 		return nil, err
 	}
 	calls := grpcprometheus.NewServerMetrics()
+	sizes := prometheus.NewHistogram(prometheus.HistogramOpts{
+		Name: "function_kyma_request_bytes", Help: "Sizes of the requests to run the function.", Buckets: prometheus.ExponentialBuckets(4<<10, 4, 7),
+	})
 	options := []grpc.ServerOption{
 		grpc.Creds(creds),
 		grpc.MaxRecvMsgSize(o.MaxRequest),
-		grpc.ForceServerCodecV2(codec.Codec{MaxMemory: memoryPerByte * o.MaxRequest}),
+		grpc.ForceServerCodecV2(measuring{codec.Codec{MaxMemory: memoryPerByte * o.MaxRequest}, sizes}),
 	}
 	if o.MetricsAddress != "" {
 		options = append(options, grpc.UnaryInterceptor(calls.UnaryServerInterceptor()))
@@ -98,9 +104,24 @@ func Listen(ctx context.Context, f fnv1.FunctionRunnerServiceServer, o Options) 
 	}
 	calls.InitializeMetrics(s.grpc)
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(calls, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(o.Collectors...)
+	registry.MustRegister(calls, sizes, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	s.metrics = &http.Server{Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), ReadHeaderTimeout: 30 * time.Second}
 	return s, nil
+}
+
+// measuring takes a request's size while it is bytes. Once it is decoded, that would take a walk.
+type measuring struct {
+	codec.Codec
+	sizes prometheus.Observer
+}
+
+func (m measuring) Unmarshal(data mem.BufferSlice, v any) error {
+	switch v.(type) {
+	case *fnv1.RunFunctionRequest, *fnv1beta1.RunFunctionRequest:
+		m.sizes.Observe(float64(data.Len()))
+	}
+	return m.Codec.Unmarshal(data, v)
 }
 
 // Address returns where the function is served.

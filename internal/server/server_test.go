@@ -18,6 +18,7 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 	fnv1beta1 "github.com/crossplane/function-sdk-go/proto/v1beta1"
+	"github.com/prometheus/client_golang/prometheus"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
@@ -184,7 +185,7 @@ func TestServices(t *testing.T) {
 
 func TestMetrics(t *testing.T) {
 	o := plain()
-	o.MetricsAddress = "127.0.0.1:0"
+	o.MetricsAddress, o.Collectors = "127.0.0.1:0", []prometheus.Collector{prometheus.NewCounter(prometheus.CounterOpts{Name: "own_total"})}
 	s, _, _ := start(t, echo{}, o)
 	must(0, call(t.Context(), dial(t, s, insecure.NewCredentials()), ""))
 
@@ -196,7 +197,7 @@ func TestMetrics(t *testing.T) {
 	got := string(must(io.ReadAll(rsp.Body)))
 	for _, want := range []string{
 		`grpc_server_handled_total{grpc_code="OK",grpc_method="RunFunction",grpc_service="apiextensions.fn.proto.v1.FunctionRunnerService",grpc_type="unary"} 1`,
-		"go_goroutines",
+		"go_goroutines", "own_total 0", `function_kyma_request_bytes_bucket{le="4096"} 1`,
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("want %s in:\n%s", want, got)

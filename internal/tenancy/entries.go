@@ -12,7 +12,6 @@ import (
 	"github.com/functionkyma/function-kyma/internal/btp"
 	"github.com/functionkyma/function-kyma/internal/delivery"
 	"github.com/functionkyma/function-kyma/internal/fault"
-	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
@@ -129,7 +128,7 @@ func (s site) cloudFoundry(path *field.Path, cf v1beta1.CloudFoundryTarget, ownA
 func (s site) admin(at Place, m v1beta1.Mapping) (own bool) {
 	// An entry has had its service checked, so the team may have those credentials.
 	own = m.AdminBinding != ""
-	if m.CredentialsSecretNamespace != inventory.DefaultSecretNamespace && !s.p.XR.Namespaced() {
+	if m.CredentialsSecretNamespace != s.p.XR.System && !s.p.XR.Namespaced() {
 		s.reach(at.Path.Child("credentialsSecretNamespace"), secretNamespaces, m.CredentialsSecretNamespace)
 	}
 	if ref := m.AdminBindingRef; ref != nil {
@@ -172,7 +171,7 @@ func Delivery(p *plan.Plan, path *field.Path, d v1beta1.Delivery) *reason.Proble
 			// No grant allows it: the Secret may be a kubeconfig, or that of a service which is not granted.
 			g.refuse(reason.Problemf(reason.NotGranted, "%s names a Secret outside the namespace %s, which no grant allows: name one in it, or have the platform team deliver it in a step without enforceGrants", path.Child("secretRef"), g.home))
 		}
-		if namespace := d.CredentialsSecretNamespace; namespace != g.home && namespace != inventory.DefaultSecretNamespace {
+		if namespace := d.CredentialsSecretNamespace; namespace != g.home && namespace != p.XR.System {
 			g.site(nil, path).reach(path.Child("credentialsSecretNamespace"), secretNamespaces, namespace)
 		}
 		if d.Secret != nil {

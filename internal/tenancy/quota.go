@@ -55,8 +55,6 @@ type ticket struct {
 
 func ticketOf(body *structpb.Struct) ticket { return wire.Read[ticket](wire.Struct(body, "data")) }
 
-var ticketKind = kube.ConfigMapRef(inventory.DefaultSecretNamespace, "")
-
 // Take declares the ticket for an instance, which must outlive that. The Problem says why
 // the instance may not be created, or changed to this plan, yet.
 func (q Quota) Take(e *plan.Entry, instance kube.Ref) ([]usage.End, *reason.Problem) {
@@ -70,7 +68,7 @@ func (q Quota) Take(e *plan.Entry, instance kube.Ref) ([]usage.End, *reason.Prob
 		schemas = append(schemas, r.ParameterSchema)
 	}
 	fitted, _ := json.Marshal(schemas) // They came from JSON.
-	name, like := stored.Name(stored.Ticket.Of(instance.Name), t.Cluster, t.Instance, t.Offering, t.Plan, string(fitted)), ticketKind
+	name, like := stored.Name(stored.Ticket.Of(instance.Name), t.Cluster, t.Instance, t.Offering, t.Plan, string(fitted)), e.XR.SystemConfigMaps()
 	if e.XR.Namespaced() {
 		like = object.Kind(true)
 	}
@@ -85,7 +83,7 @@ func (q Quota) Take(e *plan.Entry, instance kube.Ref) ([]usage.End, *reason.Prob
 	} else if t, problem = q.advance(e, t, own); t.State == "" {
 		return nil, problem
 	}
-	m := kube.NewManifest(ticketKind.At(ticketKind.Namespace, e.XR.ChildName(name)))
+	m := kube.NewManifest(kube.ConfigMapRef(e.XR.System, e.XR.ChildName(name)))
 	if m.Data = t; t.State != refused {
 		m.Metadata.Labels = countsFor(e.XR)
 	}
@@ -119,7 +117,7 @@ func (q Quota) has(e *plan.Entry, instance kube.Ref) bool {
 // advance takes a ticket that is not admitted one step further. Own is nil if it does not exist yet.
 func (q Quota) advance(e *plan.Entry, t ticket, own *inventory.Item) (ticket, *reason.Problem) {
 	counting := reason.Problemf(reason.Provisioning, "checks that the grant has room for another instance of %s", q.service)
-	listed, fetched := e.RequireAll(ticketKind, countsFor(e.XR))
+	listed, fetched := e.RequireAll(e.XR.SystemConfigMaps(), countsFor(e.XR))
 	if !fetched {
 		return t, counting
 	}

@@ -20,7 +20,7 @@ func Review(p *plan.Plan) (status v1alpha1.GrantReviewStatus, _ *reason.Problem)
 	for _, body := range all {
 		c := v1alpha1.GrantedCluster{
 			Name: kube.RefOf(body).Name, Grants: rightsOf(body, p.XR.Requester.Namespace),
-			Labels: wire.Read[map[string]string](wire.Struct(body, "metadata", "labels")), ControlPlane: *cluster.ConnectionOf(body) == v1beta1.Cluster{},
+			Labels: wire.Read[map[string]string](wire.Struct(body, "metadata", "labels")), ControlPlane: *cluster.ConnectionOf(body, p.XR.System) == v1beta1.Cluster{},
 		}
 		if maps.DeleteFunc(c.Labels, func(key, _ string) bool { return key == kube.LabelComposite }); len(c.Labels) == 0 {
 			c.Labels = nil

@@ -139,7 +139,7 @@ func (s site) registrations() ([]*structpb.Struct, *reason.Problem) {
 		return []*structpb.Struct{body}, problem
 	}
 	all, problem := allClusters(s.p)
-	return slices.DeleteFunc(all, func(body *structpb.Struct) bool { return registered(body) != s.String() }), problem
+	return slices.DeleteFunc(all, func(body *structpb.Struct) bool { return registered(s.p, body) != s.String() }), problem
 }
 
 func allClusters(p *plan.Plan) ([]*structpb.Struct, *reason.Problem) {
@@ -150,8 +150,8 @@ func allClusters(p *plan.Plan) ([]*structpb.Struct, *reason.Problem) {
 	return all, nil
 }
 
-func registered(kymaCluster *structpb.Struct) string {
-	return describe(*cluster.ConnectionOf(kymaCluster), "")
+func registered(p *plan.Plan, kymaCluster *structpb.Struct) string {
+	return describe(*cluster.ConnectionOf(kymaCluster, p.XR.System), "")
 }
 
 // rightsOf returns what a KymaCluster grants to a namespace, with the defaults applied.
@@ -175,7 +175,7 @@ func (s site) grants() (all []grant) {
 	}
 	for _, body := range registrations {
 		for _, rights := range rightsOf(body, s.home) {
-			all = append(all, grant{rights, registered(body)})
+			all = append(all, grant{rights, registered(s.p, body)})
 		}
 	}
 	return all

@@ -141,7 +141,7 @@ func TestLinksInTheDocs(t *testing.T) {
 
 func TestEveryReasonIsDocumented(t *testing.T) {
 	pages := manual(t)
-	documented := pages["docs/troubleshooting.md"] + pages["docs/class-claims.md"] + pages["docs/platform-teams.md"]
+	documented := pages["docs/troubleshooting.md"] + pages["docs/class-claims.md"] + pages["docs/platform-teams.md"] + pages["docs/gitops.md"]
 	reasons := 0
 	for _, source := range readAll(t, "internal/*/*.go") {
 		for _, reason := range regexp.MustCompile(`\bReason = "(\w+)"`).FindAllStringSubmatch(source, -1) {

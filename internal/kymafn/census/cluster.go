@@ -93,7 +93,7 @@ func (r *reader) readClusters(ctx context.Context, composites []*composite, need
 }
 
 func (c *clusters) addKymaCluster(body *structpb.Struct) {
-	if ref := cluster.ConnectionOf(body).ProviderConfigRef; ref != nil {
+	if ref := cluster.ConnectionOf(body, "").ProviderConfigRef; ref != nil {
 		// The same reference is to another kind for a namespaced XR.
 		for _, namespaced := range []bool{false, true} {
 			config := object.Config{Kind: ref.Kind, Name: ref.Name}.Defaulted(namespaced)

@@ -80,7 +80,7 @@ func (c *converter) kymaMapping(m manifest) *entry {
 	// provider-hana documents the instance's namespace as the default, but maps the whole cluster.
 	in.TargetNamespace, in.AllNamespaces = p.TargetNamespace, p.TargetNamespace == ""
 	in.ClusterIDConfigMapRef = unlessDefaultConfigMap(p.ClusterIDConfigMap)
-	in.CredentialsSecretNamespace = unless(p.CredentialsSecretNamespace, inventory.DefaultSecretNamespace)
+	in.CredentialsSecretNamespace = unless(p.CredentialsSecretNamespace, inventory.DefaultSystemNamespace)
 
 	p.Connection.KubeconfigKey = unless(p.Connection.KubeconfigKey, cluster.DefaultKubeconfigKey)
 	m.cluster = connection{kubeconfig: p.Connection}

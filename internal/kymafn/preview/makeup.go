@@ -108,7 +108,7 @@ func (w *world) invent(c *sim.Cluster, e plan.Expectation) (o sim.Object, what s
 		w.grantAll(o)
 		return o, ", and grants what is asked for"
 	case e.Else == reason.EnvironmentBindingNotFound:
-		o.Set("spec.writeConnectionSecretToRef", v1beta1.ObjectRef{Name: e.Name + "-kubeconfig", Namespace: inventory.DefaultSecretNamespace})
+		o.Set("spec.writeConnectionSecretToRef", v1beta1.ObjectRef{Name: e.Name + "-kubeconfig", Namespace: inventory.DefaultSystemNamespace})
 		return o, ""
 	case w.provide(o):
 		return o, ", is ready, and has a made-up ID"

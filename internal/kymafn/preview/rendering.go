@@ -10,7 +10,6 @@ import (
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
 
-	"github.com/functionkyma/function-kyma/internal/class"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/kymafn/source"
@@ -142,7 +141,7 @@ func (a *actor) unready() error {
 		at := func(path string) source.Position { return a.locate(step, path) }
 		path, _, _ := strings.Cut(f.Message, " ")
 		switch {
-		case f.Reason == class.ParametersInvalid:
+		case f.Reason == reason.ParametersInvalid:
 			errs = append(errs, subject.Located(fault.Parse(f.Message), at))
 		case f.Reason == reason.Waiting && explained:
 		case f.Reason == reason.InputNotFound || f.Reason == reason.NotGranted:

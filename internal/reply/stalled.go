@@ -1,0 +1,28 @@
+package reply
+
+import (
+	"slices"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+)
+
+// conditionStalled is what kstatus, and so Flux, takes for a failure. It is needed as a
+// fatal result leaves Ready as it was.
+const conditionStalled = "Stalled"
+
+// setStalled reports the first Finding that takes an edit. Crossplane never removes a condition,
+// so it is set to false in an XR that has had it from this function, and left out of any other.
+func setStalled(rsp *fnv1.RunFunctionResponse, xr *structpb.Struct, findings []reason.Finding) {
+	stalling := slices.DeleteFunc(slices.Clone(findings), func(f reason.Finding) bool { return !f.Reason.TakesAnEdit() })
+	switch before := reason.Reason(kube.ConditionOf(xr, conditionStalled).Reason); {
+	case len(stalling) > 0:
+		setCondition(rsp, plan.Condition{Type: conditionStalled, Holds: true, Problem: reason.Summarize(stalling)})
+	case before.TakesAnEdit() || before == reason.NoEditNeeded:
+		setCondition(rsp, plan.Condition{Type: conditionStalled, Problem: reason.Problem{Reason: reason.NoEditNeeded}})
+	}
+}

@@ -1,0 +1,100 @@
+package scenario
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+
+	"github.com/functionkyma/function-kyma/internal/sim"
+)
+
+// counted notes the most calls that the XR's step takes in one reconcile.
+func counted(xr *sim.XR) (most *int) {
+	most, calls, function := new(0), 0, xr.Steps[0].Function
+	var observed *fnv1.State
+	xr.Steps[0].Function = func(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
+		if req.GetObserved() != observed {
+			observed, calls = req.GetObserved(), 0
+		}
+		calls++
+		*most = max(*most, calls)
+		return function(ctx, req)
+	}
+	return most
+}
+
+// Each instance is looked up under the ID of the one before, so each takes a call of its own.
+func chainOfLookups(t *testing.T, w *sim.World, length int) *sim.XR {
+	entries, name := []string{"i0: {observeOnly: true}"}, "i0"
+	for i := 1; i < length; i++ {
+		entries = append(entries, fmt.Sprintf(`i%d: {observeOnly: true, name: "${{ instances.i%d.id }}"}`, i, i-1))
+	}
+	for range length {
+		instance := w.Plane.Install(parse(t, "{"+operatorKind+"ServiceInstance, metadata: {name: "+name+", namespace: shop}, spec: {"+anOffering+"}}"))
+		settle(t, w)
+		name = instance.Text("status.instanceID")
+	}
+	return w.Add(app("shop"), services(t, viaNothing+"instances: {"+strings.Join(entries, ", ")+"}"))
+}
+
+// The simulation fails a reconcile that would take a seventh call, as Crossplane does.
+func TestNoInputTakesASeventhCall(t *testing.T) {
+	for length := 1; length <= 16; length++ {
+		t.Run(fmt.Sprint(length), func(t *testing.T) {
+			w := sim.New()
+			w.Prefill = true
+			xr := chainOfLookups(t, w, length)
+			most := counted(xr)
+			for range length {
+				if err := xr.Reconcile(); err != nil {
+					t.Fatal(err)
+				}
+				if left := xr.Response.GetContext().GetFields()["kyma.fn.crossplane.io/calls"]; left != nil {
+					t.Errorf("the next step gets %v", left)
+				}
+			}
+			if want := min(length+1, 6); !xr.Ready() || *most != want {
+				t.Errorf("want the XR ready with at most %d calls in a reconcile, got %d and %v", want, *most, xr.Object.Condition("ServicesReady"))
+			}
+		})
+	}
+}
+
+// Crossplane before 2.4 starts each reconcile without answers.
+func TestALongChainWaitsWithoutPrefill(t *testing.T) {
+	w := sim.New()
+	settleReady(t, w, chainOfLookups(t, w, 5))
+	w = sim.New()
+	settleWith(t, w, chainOfLookups(t, w, 6), "Waiting", "waits for Crossplane to look up")
+}
+
+// A long chain of the shipped kinds, which must do without prefill.
+func TestLocalClassDeliversThroughAnEnvironmentBinding(t *testing.T) {
+	eachForm(t, func(t *testing.T, in form) {
+		w := in.world(sim.New())
+		w.Plane.Put(sim.Secret("crossplane-system", "edge", map[string]string{"kubeconfig": "users: []"}))
+		for _, o := range parseAll(t, `
+{apiVersion: environment.btp.sap.crossplane.io/v1alpha1, kind: KymaEnvironmentBinding, metadata: {name: edge},
+  spec: {writeConnectionSecretToRef: {name: edge, namespace: crossplane-system}}}
+---
+{apiVersion: kyma.fn.crossplane.io/v1alpha1, kind: KymaCluster, metadata: {name: production}, spec: {}}
+---
+{apiVersion: kyma.fn.crossplane.io/v1alpha1, kind: KymaCluster, metadata: {name: edge},
+  spec: {kymaEnvironmentBindingRef: {name: edge}, grants: [{claimNamespaces: [team-a]}]}}`) {
+			w.Plane.Put(o)
+		}
+		for _, o := range []string{
+			"ServiceInstance, metadata: {name: hana, namespace: databases}, spec: {" + hanaPlan + "}",
+			"ServiceInstance, metadata: {name: hana-admin, namespace: databases}, spec: {" + adminPlan + "}",
+			"ServiceBinding, metadata: {name: hana-admin, namespace: databases}, spec: {serviceInstanceName: hana-admin}",
+		} {
+			w.Plane.Install(parse(t, "{"+operatorKind+o+"}"))
+		}
+		shipped(t, w, load(t, root, "example/catalog/hdi-container.yaml")[0])
+		settleReady(t, w, teamClaim(t, w, "ClassClaim", "db", `classRef: {name: hdi-container},
+  deliveries: {edge: {allowPlaintext: true, secret: {name: db, cluster: {kymaClusterRef: {name: edge}}}}}`))
+	})
+}
