@@ -127,3 +127,18 @@ func render(secret *corev1.Secret, source string, si *serviceInstance, credentia
 	}
 	return nil
 }
+
+// SecretData returns what the operator writes for a binding, whose spec is in YAML, of an
+// instance with that offering and those tags.
+func SecretData(spec, offering string, tags []string, credentials map[string]any) (map[string][]byte, error) {
+	sb, si := &serviceBinding{}, &serviceInstance{}
+	si.Spec.Offering, si.Status.Tags = offering, tags
+	if err := yaml.UnmarshalStrict([]byte(spec), &sb.Spec); err != nil {
+		return nil, err
+	}
+	secret, err := layOut(sb, si, credentials)
+	if err != nil {
+		return nil, err
+	}
+	return secret.Data, nil
+}
