@@ -1,23 +1,28 @@
-# Everything is built into .bin. Only e2e, demo and lint need more than Go and
-# make: they install programs from conda-forge with micromamba.
+# Everything is built into .bin. Only e2e, demo, lint and clients need more than Go
+# and make: they install programs from conda-forge with micromamba. alerts needs promtool.
 
 EXAMPLE  ?= cap-app
 VERSION  ?= v0.0.0-devel
 # Where make xpkg says that the packages will be pushed.
 REGISTRY ?= ghcr.io/functionkyma
+# Where Crossplane runs, and the function's --system-namespace. Only the command line sets
+# them: a shell may have a NAMESPACE for another purpose.
+NAMESPACE = crossplane-system
+SYSTEM_NAMESPACE = $(NAMESPACE)
 
 BIN := $(CURDIR)/.bin
 # Crossplane needs a newer Go than the function does.
 TOOLS_GO := GOTOOLCHAIN=go1.27.3 go
 CLUSTER_PROGRAMS := etcd=3.4 kubernetes-server=1.34 kubernetes-client=1.34 kubernetes-helm
 LINT_PROGRAMS := golangci-lint=2.12.2 actionlint
+CLIENT_PROGRAMS := nodejs=22
 
 export PATH := $(PATH):$(BIN)/cluster/bin
 
-# $(call tool,module,package,how long) builds a pinned tool.
+# $(call tool,module,package,how long,flags) builds a pinned tool.
 define tool
 	@echo "Building $(notdir $@) from $(2), which takes $(3) the first time" >&2
-	@cd test/tools/$(1) && $(TOOLS_GO) build -o $(CURDIR)/$@ $(2) && touch $(CURDIR)/$@
+	@cd test/tools/$(1) && $(TOOLS_GO) build $(4) -o $(CURDIR)/$@ $(2) && touch $(CURDIR)/$@
 endef
 
 # $(call conda,packages) installs programs into the target folder.
@@ -27,7 +32,7 @@ define conda
 	@micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$@ $(1) >&2 || { rm -rf $@; exit 1; }
 endef
 
-.PHONY: render test build cli cli-release tools e2e demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
+.PHONY: render test build cli cli-release tools e2e clients alerts demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
 
 TEMPLATING = $(if $(shell grep -ls function-go-templating example/$(EXAMPLE)/composition.yaml),.bin/function-go-templating)
 
@@ -67,8 +72,10 @@ tools: .bin/crossplane .bin/crossplane-core
 .bin/crossplane: test/tools/crossplane/go.mod
 	$(call tool,crossplane,github.com/crossplane/cli/v2/cmd/crossplane,about five minutes)
 
+# Without its version, core can check no package's constraint.
+CORE_VERSION = $(shell awk '$$1 == "github.com/crossplane/crossplane/v2" { print $$2 }' test/tools/crossplane/go.mod)
 .bin/crossplane-core: test/tools/crossplane/go.mod
-	$(call tool,crossplane,github.com/crossplane/crossplane/v2/cmd/crossplane,about three minutes)
+	$(call tool,crossplane,github.com/crossplane/crossplane/v2/cmd/crossplane,about three minutes,-ldflags "-X github.com/crossplane/crossplane-runtime/v2/pkg/version.version=$(CORE_VERSION)")
 
 .bin/provider-kubernetes: test/tools/contrib/go.mod
 	$(call tool,contrib,github.com/crossplane-contrib/provider-kubernetes/cmd/provider,about three minutes)
@@ -96,6 +103,17 @@ FORMAT_1 := 1fb600dac3887b2461a9e22940ad20bd70d688e0
 .bin/lint:
 	$(call conda,$(LINT_PROGRAMS))
 
+.bin/node:
+	$(call conda,$(CLIENT_PROGRAMS))
+
+# conda-forge has no promtool. This unpacks Debian's or Ubuntu's, with no need for root.
+.bin/promtool:
+	@command -v apt-get >/dev/null || { echo "Put promtool on PATH" >&2; exit 1; }
+	@echo "Installing promtool" >&2
+	@dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT && cd "$$dir" && chmod 755 . && mkdir -p lists/partial $(BIN) && \
+		apt="apt-get -qq -o Dir::State::Lists=$$dir/lists -o Dir::Cache=$$dir" && $$apt update && \
+		{ $$apt download promtool || $$apt download prometheus; } 2>/dev/null && dpkg-deb --extract ./*.deb . && cp usr/bin/promtool $(CURDIR)/$@
+
 cluster-programs:
 	@for p in etcd kube-apiserver kube-controller-manager kubectl helm; do \
 		command -v $$p >/dev/null || exec $(MAKE) --no-print-directory .bin/cluster; done
@@ -105,6 +123,17 @@ CONTROL_PLANE := build tools .bin/provider-kubernetes .bin/function-go-templatin
 ## e2e: scenarios on a real two-cluster control plane; RUN= picks some
 e2e: $(CONTROL_PLANE) cli .bin/function-kyma-format-1
 	cd test && go test -tags e2e -count=1 -parallel 20 -timeout 30m -run '$(RUN)' -v ./e2e
+	cd test && go test -tags e2e -count=1 -timeout 20m -run '$(or $(RUN),Install|Upgrade)' -v ./cmd/xpkg
+
+## clients: read each layout of a delivered Secret with @sap/xsenv
+clients: .bin/node
+	export PATH="$(BIN)/node/bin:$$PATH" && cd test/clients && npm ci --ignore-scripts --no-audit --no-fund && go test -tags clients -count=1 .
+
+## alerts: check and test the Prometheus rules with promtool
+PROMTOOL := $(or $(shell command -v promtool),.bin/promtool)
+alerts: $(PROMTOOL)
+	$(PROMTOOL) check rules deploy/prometheus/alerts.yaml
+	$(PROMTOOL) test rules test/alerts/alerts_test.yaml
 
 ## demo: leave that control plane up, with the CAP example applied
 demo: $(CONTROL_PLANE)
@@ -114,13 +143,13 @@ demo: $(CONTROL_PLANE)
 ## lint: golangci-lint on all code, and actionlint
 lint: .bin/lint
 	$(BIN)/lint/bin/golangci-lint run ./...
-	cd test && $(BIN)/lint/bin/golangci-lint run --build-tags e2e,rounds,rows ./...
+	cd test && $(BIN)/lint/bin/golangci-lint run --build-tags e2e,rounds,rows,clients ./...
 	cd test/tools/contrib/nebius && $(BIN)/lint/bin/golangci-lint run ./...
 	$(BIN)/lint/bin/actionlint
 
 vet:
 	go vet ./...
-	cd test && go vet -tags e2e,rounds,rows ./...
+	cd test && go vet -tags e2e,rounds,rows,clients ./...
 
 ## generate: the input's CRD and JSON Schema, XRDs, kcp schemas, field reference and the examples' fixtures
 generate: .bin/controller-gen
@@ -145,10 +174,10 @@ bench: build .bin/function-go-templating
 bench-rounds: $(CONTROL_PLANE) cli
 	cd test && go test -tags e2e,rounds -count=1 -timeout 60m -run 'TestRounds$(RUN)' -v ./e2e $(FLAGS)
 
-## xpkg: build the Function and Configuration packages into .out/xpkg
+## xpkg: build the Function and Configuration packages into .out/xpkg, with a folder that installs them
 xpkg: .bin/crossplane
 	@cd test && go build -o $(BIN)/xpkg ./cmd/xpkg
-	@$(BIN)/xpkg -root $(CURDIR) -out .out/xpkg -registry $(REGISTRY) -version $(VERSION)
+	@$(BIN)/xpkg -root $(CURDIR) -out .out/xpkg -registry $(REGISTRY) -version $(VERSION) -namespace $(NAMESPACE) -system-namespace $(SYSTEM_NAMESPACE)
 
 ## xpkg-check: push those packages to a registry on loopback, and render with what comes back
 xpkg-check: xpkg tools

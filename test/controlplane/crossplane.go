@@ -1,14 +1,17 @@
 package controlplane
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -21,51 +24,76 @@ const (
 	provider = "provider-kubernetes"
 )
 
-//go:embed rbac.yaml
-var installedRBAC string
+var (
+	//go:embed rbac.yaml
+	chartRBAC string
+	//go:embed rbac-managed.yaml
+	managedRBAC string
+)
+
+// namespace is the one that Crossplane runs in.
+func (p *Plane) namespace() string { return cmp.Or(p.options.Bare, SystemNamespace) }
 
 func (p *Plane) startCrossplane(ctx context.Context) error {
-	if err := p.ControlPlane.Apply(ctx, installedRBAC); err != nil {
+	rights := strings.ReplaceAll(chartRBAC, SystemNamespace, p.namespace())
+	if p.options.Bare == "" {
+		rights += "---\n" + managedRBAC
+	}
+	if err := p.ControlPlane.Apply(ctx, rights); err != nil {
 		return err
 	}
 	if err := p.awaitAggregation(ctx); err != nil {
 		return err
 	}
-	webhook, providerProbe := freePort(), loopback(freePort())
-	if err := p.startCore(ctx, webhook); err != nil {
-		return err
-	}
-	if err := p.startProvider(ctx, providerProbe); err != nil {
+	webhook := freePort()
+	if err := errors.Join(p.startCore(ctx, webhook), p.startRBACManager()); err != nil {
 		return err
 	}
 	if err := p.awaitListener(ctx, "core's webhook", loopback(webhook)); err != nil {
 		return err
 	}
-	if err := p.registerUsageWebhook(ctx, webhook); err != nil {
-		return err
-	}
-	return p.awaitListener(ctx, provider, providerProbe)
+	return p.registerUsageWebhook(ctx, webhook)
 }
 
 func (p *Plane) startCore(ctx context.Context, webhook int) error {
-	_, kubeconfig, err := p.systemAccount(ctx, core)
+	account, err := p.systemAccount(ctx, core)
+	if err != nil {
+		return err
+	}
+	_, kubeconfig, err := p.signIn(ctx, account)
 	if err != nil {
 		return err
 	}
 	return p.spawn(command{name: core, binary: p.built("crossplane-core"), env: []string{"KUBECONFIG=" + kubeconfig}, args: []string{
-		"core", "start", "--xpkg-cache-dir=" + p.state("xpkg"),
+		"core", "start", "--namespace=" + p.namespace(), "--xpkg-cache-dir=" + p.state("xpkg"),
 		"--tls-client-certs-dir=" + p.stateDir, "--tls-server-certs-dir=" + p.stateDir,
 		"--webhook-port=" + strconv.Itoa(webhook),
 		"--metrics-port=" + strconv.Itoa(freePort()), "--health-probe-port=" + strconv.Itoa(freePort()),
 	}})
 }
 
-func (p *Plane) startProvider(ctx context.Context, probe string) error {
-	token, kubeconfig, err := p.systemAccount(ctx, provider)
+// startRBACManager needs a network namespace, as no flag moves its metrics off every interface.
+func (p *Plane) startRBACManager() error {
+	if !isolated || !p.options.RBACManager && p.options.Bare == "" {
+		return nil
+	}
+	return p.spawn(command{name: "rbac-manager", binary: p.built("crossplane-core"), env: []string{"KUBECONFIG=" + p.ControlPlane.kubeconfigFile()}, args: []string{"rbac", "start"}})
+}
+
+func (p *Plane) startProviderKubernetes(ctx context.Context) error {
+	account, err := p.systemAccount(ctx, provider)
 	if err != nil {
 		return err
 	}
-	env := []string{"KUBECONFIG=" + kubeconfig}
+	return p.runProviderKubernetes(ctx, account)
+}
+
+func (p *Plane) runProviderKubernetes(ctx context.Context, account *Account) error {
+	token, kubeconfig, err := p.signIn(ctx, account)
+	if err != nil {
+		return err
+	}
+	env, probe := []string{"KUBECONFIG=" + kubeconfig}, loopback(freePort())
 	if isolated {
 		// What a pod would have, for InjectedIdentity.
 		env = append(env, "KUBERNETES_SERVICE_HOST=127.0.0.1", "KUBERNETES_SERVICE_PORT="+strconv.Itoa(p.ControlPlane.port))
@@ -73,20 +101,26 @@ func (p *Plane) startProvider(ctx context.Context, probe string) error {
 			return err
 		}
 	}
-	return p.spawn(command{name: provider, binary: p.built(provider), env: env, args: []string{
+	if err := p.spawn(command{name: provider, binary: p.built(provider), env: env, args: []string{
 		"--certs-dir=", "--metrics-bind-address=0", "--health-probe-bind-addr=" + probe,
-	}})
+	}}); err != nil {
+		return err
+	}
+	return p.awaitListener(ctx, provider, probe)
 }
 
-// systemAccount makes a process's account, and returns its token and kubeconfig file.
-func (p *Plane) systemAccount(ctx context.Context, name string) (*Token, string, error) {
-	account, err := p.ControlPlane.NewAccount(ctx, SystemNamespace, name)
+// systemAccount makes a process's account, with the ClusterRole of its name.
+func (p *Plane) systemAccount(ctx context.Context, name string) (*Account, error) {
+	account, err := p.ControlPlane.NewAccount(ctx, p.namespace(), name)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	if _, err := account.Grant(ctx, name, ""); err != nil {
-		return nil, "", err
-	}
+	_, err = account.Grant(ctx, name, "")
+	return account, err
+}
+
+// signIn returns a token of an account, and a kubeconfig file with that.
+func (p *Plane) signIn(ctx context.Context, account *Account) (*Token, string, error) {
 	token, err := account.NewToken(ctx)
 	if err != nil {
 		return nil, "", err
@@ -95,7 +129,7 @@ func (p *Plane) systemAccount(ctx context.Context, name string) (*Token, string,
 	if err != nil {
 		return nil, "", err
 	}
-	file := name + ".kubeconfig"
+	file := account.account.Name + ".kubeconfig"
 	return token, p.state(file), writeFiles(p.stateDir, map[string][]byte{file: kubeconfig})
 }
 

@@ -96,14 +96,12 @@ func (p *Plane) replaceFunction(ctx context.Context, name, binary string) error 
 	p.restarting.Lock()
 	defer p.restarting.Unlock()
 
-	p.mu.Lock()
-	i := slices.IndexFunc(p.processes, func(pr *process) bool { return pr.name == name })
-	if i < 0 {
-		p.mu.Unlock()
+	old := p.forget(name)
+	if old == nil {
 		return fmt.Errorf("cannot restart %s: it is not running", name)
 	}
-	old, address := p.processes[i], p.functionAddresses[name]
-	p.processes = slices.Delete(p.processes, i, i+1)
+	p.mu.Lock()
+	address := p.functionAddresses[name]
 	p.mu.Unlock()
 
 	old.stop(syscall.SIGTERM)

@@ -22,21 +22,29 @@ const (
 
 func (p *Plane) installCRDs(ctx context.Context) error {
 	core, coreErr := parseFiles(os.Getenv(envCoreModule), "cluster", "crds", "*.yaml")
-	provider, providerErr := parseFiles(os.Getenv(envProviderModule), "package", "crds", "*.yaml")
+	provider, providerErr := providerKubernetesCRDs()
 	operator, operatorErr := standin.OperatorCRDs()
 	others, othersErr := standin.ProviderCRDs()
 	if err := errors.Join(coreErr, providerErr, operatorErr, othersErr); err != nil {
 		return err
 	}
-	for _, crd := range provider {
-		// The provider runs without its conversion webhook.
-		unstructured.RemoveNestedField(crd.Object, "spec", "conversion")
+	if p.options.Bare != "" {
+		provider, others = nil, ""
 	}
 	return errors.Join(
 		p.Kyma.Apply(ctx, operator),
 		p.ControlPlane.apply(ctx, slices.Concat(core, provider)),
 		p.ControlPlane.Apply(ctx, operator+"\n---\n"+others),
 	)
+}
+
+func providerKubernetesCRDs() ([]*unstructured.Unstructured, error) {
+	crds, err := parseFiles(os.Getenv(envProviderModule), "package", "crds", "*.yaml")
+	for _, crd := range crds {
+		// The provider runs without its conversion webhook.
+		unstructured.RemoveNestedField(crd.Object, "spec", "conversion")
+	}
+	return crds, err
 }
 
 // installProject applies what a user would: the Configuration and deploy/.

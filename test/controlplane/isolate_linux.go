@@ -114,3 +114,5 @@ func raiseLoopback() error {
 	request.SetUint16(unix.IFF_UP | unix.IFF_LOOPBACK | unix.IFF_RUNNING)
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
+
+func bindMount(file, over string) error { return unix.Mount(file, over, "", unix.MS_BIND, "") }

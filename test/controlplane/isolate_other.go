@@ -17,3 +17,5 @@ func isSecondRun() bool { return false }
 func runInNamespaces([]net.Listener) (int, error) { return 0, errNoNamespaces }
 
 func furnishNamespaces(int) ([]net.Listener, error) { return nil, errNoNamespaces }
+
+func bindMount(string, string) error { return errors.ErrUnsupported }

@@ -1,9 +1,11 @@
 package controlplane
 
 import (
+	"crypto"
 	"crypto/ecdsa"
 	"crypto/elliptic"
 	"crypto/rand"
+	"crypto/rsa"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/pem"
@@ -18,12 +20,17 @@ const validity = 30 * 24 * time.Hour
 // A keyPair is a certificate and its key, also as PEM.
 type keyPair struct {
 	cert            *x509.Certificate
-	key             *ecdsa.PrivateKey
+	key             crypto.Signer
 	certPEM, keyPEM []byte
 }
 
+// newAuthority has the only kind of key that Crossplane can sign a package's certificate with.
 func newAuthority() (*keyPair, error) {
-	return newKeyPair(nil, &x509.Certificate{
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	if err != nil {
+		return nil, fmt.Errorf("cannot generate key: %w", err)
+	}
+	return newKeyPair(nil, key, &pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)}, &x509.Certificate{
 		Subject:               pkix.Name{CommonName: "function-kyma-test-ca"},
 		IsCA:                  true,
 		BasicConstraintsValid: true,
@@ -33,7 +40,15 @@ func newAuthority() (*keyPair, error) {
 
 // issue returns a certificate that serves 127.0.0.1 and identifies a user.
 func (ca *keyPair) issue(user string, groups ...string) (*keyPair, error) {
-	return newKeyPair(ca, &x509.Certificate{
+	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
+	if err != nil {
+		return nil, fmt.Errorf("cannot generate key: %w", err)
+	}
+	keyDER, err := x509.MarshalECPrivateKey(key)
+	if err != nil {
+		return nil, fmt.Errorf("cannot encode key: %w", err)
+	}
+	return newKeyPair(ca, key, &pem.Block{Type: "EC PRIVATE KEY", Bytes: keyDER}, &x509.Certificate{
 		Subject:     pkix.Name{CommonName: user, Organization: groups},
 		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 		KeyUsage:    x509.KeyUsageDigitalSignature,
@@ -41,11 +56,7 @@ func (ca *keyPair) issue(user string, groups ...string) (*keyPair, error) {
 	})
 }
 
-func newKeyPair(signer *keyPair, template *x509.Certificate) (*keyPair, error) {
-	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
-	if err != nil {
-		return nil, fmt.Errorf("cannot generate key: %w", err)
-	}
+func newKeyPair(signer *keyPair, key crypto.Signer, encoded *pem.Block, template *x509.Certificate) (*keyPair, error) {
 	if signer == nil {
 		signer = &keyPair{cert: template, key: key}
 	}
@@ -58,13 +69,9 @@ func newKeyPair(signer *keyPair, template *x509.Certificate) (*keyPair, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot parse certificate: %w", err)
 	}
-	keyDER, err := x509.MarshalECPrivateKey(key)
-	if err != nil {
-		return nil, fmt.Errorf("cannot encode key: %w", err)
-	}
 	return &keyPair{
 		cert: cert, key: key,
 		certPEM: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certDER}),
-		keyPEM:  pem.EncodeToMemory(&pem.Block{Type: "EC PRIVATE KEY", Bytes: keyDER}),
+		keyPEM:  pem.EncodeToMemory(encoded),
 	}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,11 @@ type Options struct {
 	Name string
 	// BTPDelay is how long BTP's operations take, unless a test says otherwise.
 	BTPDelay time.Duration
+	// RBACManager runs Crossplane's, which gives it the rights on any XRD that is applied.
+	RBACManager bool
+	// Bare, if set, is the namespace of a Crossplane on which nothing is installed. Its package
+	// manager and its RBAC manager then do that.
+	Bare string
 }
 
 // A Plane is a running control plane with its Kyma cluster.
@@ -33,6 +39,12 @@ type Plane struct {
 	// Root is the repository, LogDir the directory under .out for this run.
 	Root, LogDir string
 
+	// Registry is where a bare Crossplane pulls all packages from.
+	Registry string
+
+	options          Options
+	standIns         starter
+	btpClient        *http.Client
 	stateDir, btpURL string
 	authority, leaf  *keyPair
 	stopStandIns     func()
@@ -51,20 +63,18 @@ func Start(ctx context.Context, options Options) (*Plane, error) {
 		return nil, err
 	}
 	run := fmt.Sprintf("%s-%s-%d", options.Name, time.Now().Format("20060102-150405"), os.Getpid())
-	p := &Plane{Root: root, LogDir: filepath.Join(root, ".out", run), BTP: fake.NewBTP(options.BTPDelay), stopStandIns: func() {}}
+	p := &Plane{options: options, Root: root, LogDir: filepath.Join(root, ".out", run), BTP: fake.NewBTP(options.BTPDelay), stopStandIns: func() {}}
 	p.stateDir = filepath.Join(p.LogDir, "state")
 	if err := errors.Join(p.checkBinaries(), resolveModules()); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{
-		p.writeCertificates,
-		p.startClusters,
-		p.installCRDs,
-		p.startStandIns,
-		p.startFunctions,
-		p.startCrossplane,
-		p.installProject,
-	} {
+	steps := []func(context.Context) error{p.writeCertificates, p.startClusters, p.installCRDs, p.startStandIns}
+	if options.Bare != "" {
+		steps = append(steps, p.startCrossplane, p.startPackageManagement)
+	} else {
+		steps = append(steps, p.startProviderHANA, p.startFunctions, p.startCrossplane, p.startProviderKubernetes, p.installProject)
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(fmt.Errorf("cannot start the control plane (logs are in %s): %w", p.LogDir, err), p.Stop(true))
 		}

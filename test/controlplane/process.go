@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"time"
 )
 
@@ -65,6 +66,19 @@ func (p *Plane) spawn(c command) error {
 	defer p.mu.Unlock()
 	p.processes = append(p.processes, &process{command: c, os: cmd.Process, exited: exited})
 	return nil
+}
+
+// forget returns the process of that name, if any, whose end is then no error.
+func (p *Plane) forget(name string) *process {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	i := slices.IndexFunc(p.processes, func(pr *process) bool { return pr.name == name })
+	if i < 0 {
+		return nil
+	}
+	found := p.processes[i]
+	p.processes = slices.Delete(p.processes, i, i+1)
+	return found
 }
 
 func (pr *process) stop(signal os.Signal) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
@@ -21,7 +21,7 @@ import (
 	"github.com/functionkyma/function-kyma/test/standin"
 )
 
-// startStandIns starts BTP, and the controllers that call it: real ones, or their stand-ins.
+// startStandIns starts BTP and the operators: real ones, or their stand-ins.
 func (p *Plane) startStandIns(ctx context.Context) error {
 	file, err := p.openLog("standin")
 	if err != nil {
@@ -49,11 +49,11 @@ func (p *Plane) startStandIns(ctx context.Context) error {
 		})
 	}
 
-	transport, err := p.serveBTP(start)
-	if err != nil {
+	p.standIns = start
+	if p.btpClient, err = p.serveBTP(start); err != nil {
 		return err
 	}
-	return errors.Join(p.startOperators(ctx, transport, start), p.startProviderHANA(ctx, transport, start))
+	return p.startOperators(ctx, p.btpClient, start)
 }
 
 // A starter runs something in this process until Stop.
@@ -122,13 +122,17 @@ func (p *Plane) startOperators(ctx context.Context, transport *http.Client, star
 	return nil
 }
 
-func (p *Plane) startProviderHANA(ctx context.Context, transport *http.Client, start starter) error {
+func (p *Plane) startProviderHANA(ctx context.Context) error {
 	if binary := os.Getenv(EnvProviderHANA); binary != "" {
 		return p.startRealProviderHANA(ctx, binary)
 	}
-	hana, err := standin.NewHANAProvider(p.ControlPlane.Config, transport)
+	return p.startHANAStandIn(p.ControlPlane.Config)
+}
+
+func (p *Plane) startHANAStandIn(config *rest.Config) error {
+	hana, err := standin.NewHANAProvider(config, p.btpClient)
 	if err == nil {
-		start(hana.Run)
+		p.standIns(hana.Run)
 	}
 	return err
 }

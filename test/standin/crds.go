@@ -24,6 +24,9 @@ func OperatorCRDs() (string, error) { return crds("operator.yaml") }
 // provider-cloudfoundry that the function composes or reads, as YAML.
 func ProviderCRDs() (string, error) { return crds("hana.yaml", "referenced.yaml") }
 
+// HANACRDs returns only those of provider-hana.
+func HANACRDs() (string, error) { return crds("hana.yaml") }
+
 const documentSeparator = "\n---\n"
 
 func crds(files ...string) (string, error) {

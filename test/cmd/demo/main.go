@@ -54,7 +54,7 @@ func run() error {
 	defer stop()
 
 	fmt.Println("Starting two clusters, Crossplane, provider-kubernetes and the functions...")
-	plane, err := controlplane.Start(ctx, controlplane.Options{Name: "demo", BTPDelay: 3 * time.Second})
+	plane, err := controlplane.Start(ctx, controlplane.Options{Name: "demo", BTPDelay: 3 * time.Second, RBACManager: true})
 	if err != nil {
 		return err
 	}

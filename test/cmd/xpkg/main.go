@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 	"golang.org/x/mod/semver"
+	"k8s.io/apimachinery/pkg/util/validation"
 )
 
 // The packages' repositories under the registry. Their files have these names too.
@@ -30,6 +31,8 @@ type release struct {
 	// root is the repository, and out the folder for the packages.
 	root, out         string
 	registry, version string
+	// namespace is Crossplane's, and systemNamespace the function's flag of that name.
+	namespace, systemNamespace string
 }
 
 func main() {
@@ -38,6 +41,8 @@ func main() {
 	flag.StringVar(&r.out, "out", ".out/xpkg", "The folder for the packages.")
 	flag.StringVar(&r.registry, "registry", "", "Where the packages will be pushed, such as ghcr.io/acme.")
 	flag.StringVar(&r.version, "version", "", "Their version, such as v1.2.3.")
+	flag.StringVar(&r.namespace, "namespace", defaultNamespace, "The namespace that Crossplane runs in.")
+	flag.StringVar(&r.systemNamespace, "system-namespace", defaultNamespace, "The function's flag of this name.")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -51,7 +56,8 @@ func main() {
 	for _, args := range r.pushes(architectures) {
 		fmt.Println(" ", r.cli(), strings.Join(args, " "))
 	}
-	fmt.Println("The Configuration expects the Function to have the name", r.functionName())
+	fmt.Println("Then install them with:\n  kubectl apply -k", r.installFolder())
+	fmt.Println("The Function has the name", r.functionName())
 }
 
 func (r release) validate() error {
@@ -61,6 +67,11 @@ func (r release) validate() error {
 	// Crossplane resolves dependencies among tags that are semantic versions.
 	if r.version == "" || semver.Canonical(r.version) != r.version {
 		return fmt.Errorf("VERSION must be a semantic version without a +, such as v1.2.3, not %q", r.version)
+	}
+	for _, namespace := range []string{r.namespace, r.systemNamespace} {
+		if validation.IsDNS1123Label(namespace) != nil {
+			return fmt.Errorf("NAMESPACE and SYSTEM_NAMESPACE must be a namespace's name, not %q", namespace)
+		}
 	}
 	return nil
 }
@@ -88,7 +99,7 @@ func (r release) build(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return r.packConfiguration(ctx, scratch)
+	return errors.Join(r.packConfiguration(ctx, scratch), r.writeInstallFolder())
 }
 
 func (r release) cli() string                     { return filepath.Join(r.root, ".bin", "crossplane") }

@@ -203,7 +203,7 @@ func TestRelease(t *testing.T) {
 	}
 	for name, tc := range cases {
 		t.Run(name, func(t *testing.T) {
-			r := release{registry: tc.registry, version: tc.version}
+			r := release{registry: tc.registry, version: tc.version, namespace: defaultNamespace, systemNamespace: defaultNamespace}
 			got := r.functionName()
 			if err := r.validate(); err != nil {
 				got, _, _ = strings.Cut(err.Error(), " a ")

@@ -86,3 +86,25 @@ func installXRDs(ctx context.Context) error {
 	}
 	return plane.ControlPlane.Apply(ctx, string(text))
 }
+
+// OnBareCrossplane starts a control plane for one test, which Isolate must precede. Nothing
+// is installed on it, and Crossplane runs in that namespace.
+func OnBareCrossplane(t *testing.T, namespace string) (_ *Scenario, registry string) {
+	t.Helper()
+	var err error
+	if plane, err = controlplane.Start(t.Context(), controlplane.Options{Name: "e2e-" + namespace, BTPDelay: time.Second, Bare: namespace}); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := errors.Join(plane.Err(), sweep(context.Background())); err != nil {
+			t.Error(err)
+		}
+		if t.Failed() {
+			t.Log("Logs are in", plane.LogDir)
+		}
+		if err := plane.Stop(t.Failed() || *keepLogs); err != nil {
+			t.Error(err)
+		}
+	})
+	return NewAlone(t), plane.Registry
+}

@@ -1,0 +1,10 @@
+# make xpkg copies this folder, and fills in the registry, the version and the namespaces.
+# Each package has the name that Crossplane would give it as a dependency, so none is installed twice.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+- provider-kubernetes.yaml
+- provider-hana.yaml
+- activation.yaml
+- function.yaml
+- configuration.yaml
