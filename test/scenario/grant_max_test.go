@@ -94,6 +94,24 @@ func TestChangeOfPlanNeedsRoom(t *testing.T) {
 	})
 }
 
+// laggingTickets makes functions share one list of tickets, which is renewed only now and then.
+func laggingTickets(random *rand.Rand) func(sim.Function) sim.Function {
+	var cached *fnv1.Resources
+	return func(run sim.Function) sim.Function {
+		return func(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
+			for key, answer := range req.GetRequiredResources() {
+				if strings.Contains(key, "counts-for") {
+					if cached == nil || random.IntN(6) == 0 {
+						cached = answer
+					}
+					req.RequiredResources[key] = cached
+				}
+			}
+			return run(ctx, req)
+		}
+	}
+}
+
 // Claims of both forms race, in any order, with a list of tickets that lags behind as an informer does.
 func TestMaxHoldsWhenClaimsRace(t *testing.T) {
 	for seed := range uint64(25) {
@@ -101,27 +119,14 @@ func TestMaxHoldsWhenClaimsRace(t *testing.T) {
 		limit := 1 + random.IntN(3)
 		w, _ := form{t, true}.granting(containers(limit))
 		var claims []*sim.XR
-		var cached *fnv1.Resources
+		lagging := laggingTickets(random)
 		for i := range 6 {
 			claim := order(t, form{t, i%2 == 0}.world(w), fmt.Sprint("c", i), "hana/hdi-shared", "")
-			run := claim.Steps[0].Function
-			claim.Steps[0].Function = func(ctx context.Context, req *fnv1.RunFunctionRequest) (*fnv1.RunFunctionResponse, error) {
-				for key, answer := range req.GetRequiredResources() {
-					if strings.Contains(key, "counts-for") {
-						if cached == nil || random.IntN(6) == 0 {
-							cached = answer
-						}
-						req.RequiredResources[key] = cached
-					}
-				}
-				return run(ctx, req)
-			}
+			claim.Steps[0].Function = lagging(claim.Steps[0].Function)
 			claims = append(claims, claim)
 		}
 		for range 200 {
-			if err := claims[random.IntN(len(claims))].Reconcile(); err != nil {
-				t.Fatal(err)
-			}
+			reconcile(t, claims[random.IntN(len(claims))])
 			if random.IntN(4) == 0 {
 				w.Act()
 			}

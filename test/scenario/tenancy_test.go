@@ -101,6 +101,18 @@ func reachingFields() []reachingField {
 	return fields
 }
 
+func wantNothingReached(t *testing.T, xr *sim.XR) {
+	t.Helper()
+	if composed := xr.Composed(); len(composed) > 0 {
+		t.Errorf("want nothing composed, got %v", slices.Collect(maps.Keys(composed)))
+	}
+	for name, s := range xr.Response.GetRequirements().GetResources() {
+		if s.GetKind() != "KymaCluster" && s.GetKind() != "ClusterInstanceClass" && s.GetNamespace() != "team-a" {
+			t.Errorf("want nothing read, got a requirement for %s", name)
+		}
+	}
+}
+
 func TestUngrantedFields(t *testing.T) { eachForm(t, testUngrantedFields) }
 
 func testUngrantedFields(t *testing.T, in form) {
@@ -131,14 +143,7 @@ spec: {grants: [{claimNamespaces: [team-b], `+in.services()+f.grant+`}], `+f.con
 			} else {
 				settleWith(t, w, xr, "NotGranted", "ask the platform team")
 			}
-			if composed := behind(w, xr).Composed(); len(composed) > 0 {
-				t.Errorf("want nothing composed, got %v", slices.Collect(maps.Keys(composed)))
-			}
-			for name, s := range behind(w, xr).Response.GetRequirements().GetResources() {
-				if s.GetKind() != "KymaCluster" && s.GetKind() != "ClusterInstanceClass" && s.GetNamespace() != "team-a" {
-					t.Errorf("want nothing read, got a requirement for %s", name)
-				}
-			}
+			wantNothingReached(t, behind(w, xr))
 
 			registered.Set("spec.grants[0].claimNamespaces", []string{"team-a"})
 			settle(t, w)
