@@ -8,13 +8,14 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // Crossplane repeats a call until two responses in a row have the same requirements, and
 // fails the reconcile after six. Each answer can lead to a further requirement, so the sixth
-// response repeats those of the fifth. What it still waits for is held, as in any call, and the
+// response repeats those of the fifth. It declares nothing, as it lacks answers, and the
 // next reconcile starts with the answers that this one has got to.
 
 // MaxCalls is how often Crossplane calls a step in one reconcile, at most.
@@ -72,4 +73,21 @@ func (p *Plan) Ask(context *structpb.Struct) Call {
 	}
 	c.Context, c.Last = wire.With(context, wire.Value(next), callsKey), false
 	return c
+}
+
+// CutShort reports whether Crossplane will apply this response though it lacks an answer.
+func (p *Plan) CutShort() bool {
+	return p.unanswered && wire.String(p.Context(), callsKey, "repeat") != ""
+}
+
+// Abstain holds every entry. What they have declared may rest on an answer that is missing.
+func (p *Plan) Abstain() {
+	clear(p.declared)
+	p.uses, p.warnings, p.Relayed = nil, nil, nil
+	for _, e := range p.entries {
+		e.uses, e.Intent.Slot, e.Intent.Manages, e.Intent.Done = nil, "", false, false
+	}
+	if p.ownFindings() == nil && p.entries != nil {
+		p.entries[0].Report(reason.Problemf(reason.Waiting, "waits for Crossplane to look up more than one reconcile allows"))
+	}
 }

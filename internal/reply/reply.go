@@ -49,6 +49,12 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	}
 	outcome := lifecycle.Decide(p.Close())
 	r := render(p, outcome)
+	if p.CutShort() {
+		p.Abstain()
+		p.Due(idleTTL)
+		outcome = lifecycle.Decide(p.Close())
+		r = render(p, outcome)
+	}
 
 	findings := append(p.Findings(), r.blocks...)
 	slices.SortFunc(r.waits, func(a, b reason.Finding) int {
@@ -58,9 +64,6 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	summary := *cmp.Or(p.Relayed, new(reason.Summarize(all)))
 
 	call := p.Ask(p.ContextWithNote(r.kept, r.declaredAll))
-	if call.Last && p.Unanswered() {
-		p.Due(idleTTL)
-	}
 	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, min(o.TTL, cmp.Or(p.DueIn, o.TTL)), p.LookWithin))
 	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0, r.holds != nil), Resources: r.resources}
 	rsp.Context, rsp.Requirements = call.Context, call.Requirements
@@ -68,7 +71,7 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	for _, c := range p.Conditions {
 		setCondition(rsp, c)
 	}
-	setStalled(rsp, p.XR.Body, all)
+	setStalled(rsp, p.XR.Body, findings, r.holds)
 	for _, w := range p.Warnings() {
 		response.Warning(rsp, errors.New(w.Message)).TargetCompositeAndClaim().WithReason(w.Reason)
 	}

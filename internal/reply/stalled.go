@@ -17,8 +17,11 @@ const conditionStalled = "Stalled"
 
 // setStalled reports the first Finding that takes an edit. Crossplane never removes a condition,
 // so it is set to false in an XR that has had it from this function, and left out of any other.
-func setStalled(rsp *fnv1.RunFunctionResponse, xr *structpb.Struct, findings []reason.Finding) {
-	stalling := slices.DeleteFunc(slices.Clone(findings), func(f reason.Finding) bool { return !f.Reason.TakesAnEdit() })
+func setStalled(rsp *fnv1.RunFunctionResponse, xr *structpb.Struct, findings, holds []reason.Finding) {
+	// A later step may take a hold back, so that counts only once the XR has shown it.
+	shown := reason.Reason(kube.ConditionOf(xr, reason.ConditionType).Reason)
+	holds = slices.DeleteFunc(slices.Clone(holds), func(f reason.Finding) bool { return f.Reason != shown })
+	stalling := slices.DeleteFunc(slices.Concat(findings, holds), func(f reason.Finding) bool { return !f.Reason.TakesAnEdit() })
 	switch before := reason.Reason(kube.ConditionOf(xr, conditionStalled).Reason); {
 	case len(stalling) > 0:
 		setCondition(rsp, plan.Condition{Type: conditionStalled, Holds: true, Problem: reason.Summarize(stalling)})

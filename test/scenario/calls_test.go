@@ -7,8 +7,10 @@ import (
 	"testing"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/functionkyma/function-kyma/internal/sim"
+	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // counted notes the most calls that the XR's step takes in one reconcile.
@@ -27,8 +29,8 @@ func counted(xr *sim.XR) (most *int) {
 }
 
 // Each instance is looked up under the ID of the one before, so each takes a call of its own.
-func chainOfLookups(t *testing.T, w *sim.World, length int) *sim.XR {
-	entries, name := []string{"i0: {observeOnly: true}"}, "i0"
+func chainOfLookups(t *testing.T, w *sim.World, length int, more ...string) *sim.XR {
+	entries, name := append(more, "i0: {observeOnly: true}"), "i0"
 	for i := 1; i < length; i++ {
 		entries = append(entries, fmt.Sprintf(`i%d: {observeOnly: true, name: "${{ instances.i%d.id }}"}`, i, i-1))
 	}
@@ -97,4 +99,71 @@ func TestLocalClassDeliversThroughAnEnvironmentBinding(t *testing.T) {
 		settleReady(t, w, teamClaim(t, w, "ClassClaim", "db", `classRef: {name: hdi-container},
   deliveries: {edge: {allowPlaintext: true, secret: {name: db, cluster: {kymaClusterRef: {name: edge}}}}}`))
 	})
+}
+
+// cutShort returns a request as the sixth call, which lacks one of its answers.
+func cutShort(req *fnv1.RunFunctionRequest, key string) *fnv1.RunFunctionRequest {
+	req = proto.CloneOf(req)
+	delete(req.GetRequiredResources(), key)
+	req.Context = sim.Object{"kyma.fn.crossplane.io/calls": map[string]any{"number": 5, "limit": 6, "repeat": "{}"}}.Struct()
+	return req
+}
+
+func wantNothingChanged(t *testing.T, req *fnv1.RunFunctionRequest, rsp *fnv1.RunFunctionResponse) {
+	t.Helper()
+	observed, desired := req.GetObserved().GetResources(), rsp.GetDesired().GetResources()
+	for name := range desired {
+		if observed[name] == nil && req.GetDesired().GetResources()[name] == nil {
+			t.Errorf("it creates %s", name)
+		}
+	}
+	for name, was := range observed {
+		if desired[name] == nil || req.GetDesired().GetResources()[name] == nil && !wire.Covers(wire.Get(was.GetResource(), "spec"), wire.Get(desired[name].GetResource(), "spec")) {
+			t.Errorf("it drops or changes %s", name)
+		}
+	}
+	if rsp.GetDesired().GetComposite().GetReady() != fnv1.Ready_READY_FALSE {
+		t.Error("the XR may turn ready")
+	}
+}
+
+// Crossplane applies that response, so it must not act on what it has not seen.
+func TestACallThatIsCutShortChangesNothing(t *testing.T) {
+	tried := 0
+	for _, name := range examples(t) {
+		t.Run(name, func(t *testing.T) {
+			w, xr := example(t, name)
+			for round := 0; round < 12 && !xr.Ready(); round++ {
+				if err := w.Round(); err != nil {
+					t.Fatal(err)
+				}
+				for key := range xr.Response.GetRequirements().GetResources() {
+					req := cutShort(xr.Request, key)
+					wantNothingChanged(t, req, respond(t, sharedFunction(t), req))
+					tried++
+				}
+			}
+		})
+	}
+	if tried == 0 {
+		t.Error("no example requires anything")
+	}
+}
+
+// Its Namespace is the last lookup, and the orphan's anchor.
+func TestALongChainAdoptsNoOrphanWithoutItsAnchor(t *testing.T) {
+	w := sim.New()
+	w.Prefill = true
+	w.Plane.Put(parse(t, "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}"))
+	w.Plane.Install(parse(t, dbManifest))
+	xr := chainOfLookups(t, w, 4, `db: {`+hanaPlan+`, adopt: true, deletionPolicy: Orphan, labels: {a: "${{ instances.i3.id }}"}}`)
+	w.Record = nil
+	for i := 0; i < 5 && xr.Composed()["instance-db"] == nil; i++ {
+		reconcile(t, xr)
+	}
+	if xr.Composed()["instance-db"] == nil {
+		t.Fatal("want the instance adopted")
+	}
+	remove(t, w, xr)
+	wantRecord(t, w)
 }

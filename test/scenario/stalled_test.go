@@ -40,3 +40,13 @@ func TestAnotherFunctionsStalledStays(t *testing.T) {
 	settleReady(t, w, xr)
 	wantCondition(t, xr, "Stalled", "True Theirs")
 }
+
+// The first step takes the second's instance for one that has lost its entry.
+func TestALaterStepsInstanceStallsNothing(t *testing.T) {
+	w := sim.New()
+	xr := w.Add(app("shop"), services(t, onKyma+"instances: {logs: {"+anOffering+"}}"), services(t, onKyma+dbWith("deletionProtection: true")))
+	settleReady(t, w, xr)
+	if c := xr.Object.Condition("Stalled"); c != nil {
+		t.Errorf("the XR has been stalled: %v", c)
+	}
+}
