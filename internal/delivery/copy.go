@@ -184,9 +184,9 @@ func (d *delivery) fill(slot cluster.Slot, c cluster.Cluster, m kube.Manifest) c
 // changesKeys reports whether m differs in its keys or its kind from the copy that it is
 // to update. If there is none, it is held against all the delivery's other copies.
 func (d *delivery) changesKeys(existing *inventory.Item, m kube.Manifest) bool {
-	keys := keysOf(wire.Encode(m))
+	keys := d.keysOf(wire.Encode(m))
 	differs := func(item *inventory.Item) bool {
-		return item.Role == lifecycle.Copy && (item.Target.Kind != m.Kind || !slices.Equal(keysOf(item.Declared), keys))
+		return item.Role == lifecycle.Copy && (item.Target.Kind != m.Kind || !slices.Equal(d.keysOf(item.Declared), keys))
 	}
 	if existing != nil {
 		return differs(existing)
@@ -194,10 +194,13 @@ func (d *delivery) changesKeys(existing *inventory.Item, m kube.Manifest) bool {
 	return slices.ContainsFunc(d.e.Own(), differs)
 }
 
-// keysOf returns the sorted keys of a Secret or a ConfigMap, but for those that only describe a binding.
-func keysOf(body *structpb.Struct) []string {
+// keysOf returns the sorted keys of a Secret or a ConfigMap, but for those that serviceBinding adds anyway.
+func (d *delivery) keysOf(body *structpb.Struct) []string {
 	keys := slices.Concat(wire.Keys(wire.Struct(body, "data")), wire.Keys(wire.Struct(body, "binaryData")))
-	return slices.Sorted(slices.Values(slices.DeleteFunc(keys, func(key string) bool { return key == metadataKey || slices.Contains(searchKeys, key) })))
+	if d.in.Secret != nil && d.in.Secret.ServiceBinding {
+		keys = slices.DeleteFunc(keys, func(key string) bool { return key == metadataKey || slices.Contains(searchKeys, key) })
+	}
+	return slices.Sorted(slices.Values(keys))
 }
 
 // updating reports whether new content is on its way to a copy that was fine.

@@ -44,7 +44,8 @@ func (d *delivery) serviceBinding() kube.Manifest {
 			data[key] = d.whole[key]
 		}
 	}
-	if data[metadataKey] == nil {
+	// A whole copy of some other Secret is read as its source is.
+	if data[metadataKey] == nil && (d.in.Keys != nil || d.Binding != nil) {
 		data[metadataKey], _ = json.Marshal(d.describe(data)) // It has only text and lists.
 	}
 	m := secret(data)

@@ -85,7 +85,10 @@ func TestDeliverySourceKeysLimitWhatIsRead(t *testing.T) {
 func TestDeliveryAsServiceBinding(t *testing.T) {
 	c := newCourier(t, "jobs: {binding: db, keys: {host: host}, secret: {name: copy, namespace: jobs, serviceBinding: true, labels: {a: b}}}")
 	c.ready()
-	wantDelivered(t, c.w.Plane, "jobs/copy", map[string]string{"host": "hana.example.org", "type": "hana", "provider": "sap"})
+	wantDelivered(t, c.w.Plane, "jobs/copy", map[string]string{
+		"host": "hana.example.org", "type": "hana", "provider": "sap",
+		".metadata": `{"credentialProperties":[{"name":"host","format":"text"}],"metaDataProperties":[{"name":"provider","format":"text"},{"name":"type","format":"text"}]}`,
+	})
 	secret := c.w.Plane.Objects["Secret jobs/copy"]
 	if diff := cmp.Diff([]string{"servicebinding.io/hana", "b"}, []string{secret.Text("type"), secret.Text("metadata.labels.a")}); diff != "" {
 		t.Errorf("type and label: -want, +got:\n%s", diff)
@@ -306,4 +309,15 @@ func TestDeliveryRefusesBadInput(t *testing.T) {
 			c.reports("InvalidInput", tc.want)
 		})
 	}
+}
+
+func TestGuessedKeysAddNoTags(t *testing.T) {
+	w := sim.New()
+	w.Plane.Put(sim.Secret("shop", "source", map[string]string{"user": "app", "tags": "private"}))
+	xr := w.Add(app("shop"), services(t, `deliveries: {a: {secretRef: {name: source, namespace: shop}, keys: "${{ environment.?keys }}", secret: {name: copy, namespace: jobs}}}`))
+	xr.Context = parse(t, "apiextensions.crossplane.io/environment: {keys: {user: user}}")
+	settleReady(t, w, xr)
+	xr.Context = nil
+	settleWith(t, w, xr, "InputNotFound")
+	wantField(t, w.Plane.Objects["Secret jobs/copy"], "data.tags", "")
 }

@@ -179,7 +179,7 @@ func testPublishing(t *testing.T, in form) {
 	for publish, want := range map[string]string{
 		"{}":               "db-binding: .metadata host password plan port provider type uaa user",
 		"{enabled: false}": "",
-		"{secretName: own, keys: {id: uaa.clientid}}": "own: id provider type",
+		"{secretName: own, keys: {id: uaa.clientid}}": "own: .metadata id provider type",
 	} {
 		w := in.world(sim.New())
 		teamClaim(t, w, "KymaServiceInstance", "db", "forProvider: {serviceOfferingName: a, servicePlanName: b}")
