@@ -8,7 +8,7 @@ REGISTRY ?= ghcr.io/functionkyma
 # Where Crossplane runs, and the function's --system-namespace. Only the command line sets
 # them: a shell may have a NAMESPACE for another purpose.
 NAMESPACE = crossplane-system
-SYSTEM_NAMESPACE = $(NAMESPACE)
+SYSTEM_NAMESPACE =
 
 BIN := $(CURDIR)/.bin
 # Crossplane needs a newer Go than the function does.
@@ -177,7 +177,7 @@ bench-rounds: $(CONTROL_PLANE) cli
 ## xpkg: build the Function and Configuration packages into .out/xpkg, with a folder that installs them
 xpkg: .bin/crossplane
 	@cd test && go build -o $(BIN)/xpkg ./cmd/xpkg
-	@$(BIN)/xpkg -root $(CURDIR) -out .out/xpkg -registry $(REGISTRY) -version $(VERSION) -namespace $(NAMESPACE) -system-namespace $(SYSTEM_NAMESPACE)
+	@$(BIN)/xpkg -root $(CURDIR) -out .out/xpkg -registry $(REGISTRY) -version $(VERSION) -namespace $(NAMESPACE) -system-namespace '$(SYSTEM_NAMESPACE)'
 
 ## xpkg-check: push those packages to a registry on loopback, and render with what comes back
 xpkg-check: xpkg tools

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -42,8 +43,11 @@ func main() {
 	flag.StringVar(&r.registry, "registry", "", "Where the packages will be pushed, such as ghcr.io/acme.")
 	flag.StringVar(&r.version, "version", "", "Their version, such as v1.2.3.")
 	flag.StringVar(&r.namespace, "namespace", defaultNamespace, "The namespace that Crossplane runs in.")
-	flag.StringVar(&r.systemNamespace, "system-namespace", defaultNamespace, "The function's flag of this name.")
+	flag.StringVar(&r.systemNamespace, "system-namespace", "", "The function's flag of this name. Another -namespace requires it.")
 	flag.Parse()
+	if r.namespace == defaultNamespace {
+		r.systemNamespace = cmp.Or(r.systemNamespace, defaultNamespace)
+	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := r.build(ctx)
@@ -67,6 +71,10 @@ func (r release) validate() error {
 	// Crossplane resolves dependencies among tags that are semantic versions.
 	if r.version == "" || semver.Canonical(r.version) != r.version {
 		return fmt.Errorf("VERSION must be a semantic version without a +, such as v1.2.3, not %q", r.version)
+	}
+	// No default is safe: to move that namespace would give a pool's member to a second claim.
+	if r.systemNamespace == "" {
+		return fmt.Errorf("SYSTEM_NAMESPACE must be set too: to %s for a first install, and for an upgrade to what it was, which at first was %s", r.namespace, defaultNamespace)
 	}
 	for _, namespace := range []string{r.namespace, r.systemNamespace} {
 		if validation.IsDNS1123Label(namespace) != nil {

@@ -227,3 +227,10 @@ func TestDockerfileBuildsTheSameImage(t *testing.T) {
 		}
 	}
 }
+
+func TestAnotherNamespaceTakesAChoice(t *testing.T) {
+	r := release{registry: "ghcr.io/acme", version: "v1.2.3", namespace: "platform"}
+	if err := r.validate(); err == nil || !strings.Contains(err.Error(), "SYSTEM_NAMESPACE must be set") {
+		t.Errorf("want SYSTEM_NAMESPACE asked for, got %v", err)
+	}
+}
