@@ -162,7 +162,9 @@ func (c *candidate) hear(h *holder) {
 	named := c.meantBy(func(i *Intent) bool { return i.surelyNames(c.item) }) != nil
 	h.protects = slices.ContainsFunc(c.naming[c.item.Target.Place()], func(i *Intent) bool { return asks(i) && i.PerhapsMeans(c.item) }) ||
 		!named && slices.ContainsFunc(c.owners, asks)
-	h.lifts = h.lifts || c.liftedAt(c.item.Target)
+	// An instance that is to be an orphan, or may be, must become one before it loses its protection.
+	awaitsPolicy := c.item.Armed && slices.ContainsFunc(c.owners, func(i *Intent) bool { return i.Policy.Certainty == Unknown || i.spares() })
+	h.lifts = (h.lifts || c.liftedAt(c.item.Target)) && !awaitsPolicy
 }
 
 // liftedAt reports whether an entry that has reached exactly this target lifts its protection.

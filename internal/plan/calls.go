@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/wire"
@@ -82,6 +83,12 @@ func (p *Plan) CutShort() bool {
 
 // Abstain holds every entry. What they have declared may rest on an answer that is missing.
 func (p *Plan) Abstain() {
+	for name := range p.declared {
+		// An admin store that this step has joined is still the earlier step's.
+		if earlier := p.req.GetDesired().GetResources()[name]; kube.Annotation(earlier.GetResource(), stored.AnnotationAdminSource) != "" {
+			p.earlier[name] = earlier
+		}
+	}
 	clear(p.declared)
 	p.uses, p.warnings, p.Relayed = nil, nil, nil
 	for _, e := range p.entries {

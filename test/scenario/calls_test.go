@@ -30,6 +30,10 @@ func counted(xr *sim.XR) (most *int) {
 
 // Each instance is looked up under the ID of the one before, so each takes a call of its own.
 func chainOfLookups(t *testing.T, w *sim.World, length int, more ...string) *sim.XR {
+	return w.Add(app("shop"), chainStep(t, w, length, more...))
+}
+
+func chainStep(t *testing.T, w *sim.World, length int, more ...string) sim.Step {
 	entries, name := append(more, "i0: {observeOnly: true}"), "i0"
 	for i := 1; i < length; i++ {
 		entries = append(entries, fmt.Sprintf(`i%d: {observeOnly: true, name: "${{ instances.i%d.id }}"}`, i, i-1))
@@ -39,7 +43,7 @@ func chainOfLookups(t *testing.T, w *sim.World, length int, more ...string) *sim
 		settle(t, w)
 		name = instance.Text("status.instanceID")
 	}
-	return w.Add(app("shop"), services(t, viaNothing+"instances: {"+strings.Join(entries, ", ")+"}"))
+	return services(t, viaNothing+"instances: {"+strings.Join(entries, ", ")+"}")
 }
 
 // The simulation fails a reconcile that would take a seventh call, as Crossplane does.
@@ -105,7 +109,7 @@ func TestLocalClassDeliversThroughAnEnvironmentBinding(t *testing.T) {
 func cutShort(req *fnv1.RunFunctionRequest, key string) *fnv1.RunFunctionRequest {
 	req = proto.CloneOf(req)
 	delete(req.GetRequiredResources(), key)
-	req.Context = sim.Object{"kyma.fn.crossplane.io/calls": map[string]any{"number": 5, "limit": 6, "repeat": "{}"}}.Struct()
+	req.Context = wire.With(req.GetContext(), wire.Value(map[string]any{"number": 5, "limit": 6, "repeat": "{}"}), "kyma.fn.crossplane.io/calls")
 	return req
 }
 
@@ -166,4 +170,53 @@ func TestALongChainAdoptsNoOrphanWithoutItsAnchor(t *testing.T) {
 	}
 	remove(t, w, xr)
 	wantRecord(t, w)
+}
+
+// The same edit lifts the protection, and orphans by an expression at the end of the chain.
+func TestProtectionWaitsForThePolicy(t *testing.T) {
+	for length := 1; length <= 12; length++ {
+		w := sim.New()
+		w.Prefill = true
+		w.Plane.Put(parse(t, "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}"))
+		edited := chainStep(t, w, length, fmt.Sprintf(`db: {%s, deletionProtection: false, deletionPolicy: "${{ instances.i%d.id != '' ? 'Orphan' : 'Delete' }}"}`, hanaPlan, length-1))
+		xr := w.Add(app("shop"), services(t, viaNothing+dbWith("deletionProtection: true")))
+		settleReady(t, w, xr)
+		w.Record, xr.Steps[0] = nil, edited
+		for round := 0; w.Delete(xr) != nil; round++ {
+			if err := w.Round(); err != nil || round > 10 {
+				t.Fatalf("length %d: the protection stays: %v", length, err)
+			}
+		}
+		settle(t, w)
+		wantRecord(t, w)
+	}
+}
+
+func TestAPolicyWithoutAValueKeepsTheProtection(t *testing.T) {
+	w := sim.New()
+	xr := w.Add(app("shop"), services(t, onKyma+dbWith("deletionProtection: true")))
+	settleReady(t, w, xr)
+	xr.Steps[0] = services(t, onKyma+dbWith(`deletionProtection: false, deletionPolicy: "${{ environment.policy }}"`))
+	if settleWith(t, w, xr, "InputNotFound"); w.Delete(xr) == nil {
+		t.Error("want the delete refused")
+	}
+}
+
+func TestACallThatIsCutShortLeavesAnEarlierStepsStore(t *testing.T) {
+	l := begin(t, app("shop"))
+	l.withAdmin(l.Kyma).becomes(viaKyma+teams(fromRef, "a"), viaKyma+teams(fromRef, "c"))
+	for range 5 {
+		if err := l.Round(); err != nil {
+			t.Fatal(err)
+		}
+		for key := range l.xr.Response.GetRequirements().GetResources() {
+			req := cutShort(l.xr.Request, key)
+			desired := respond(t, sharedFunction(t), req).GetDesired().GetResources()
+			for name := range req.GetDesired().GetResources() {
+				if desired[name] == nil && l.xr.Response.GetDesired().GetResources()[name] != nil {
+					t.Errorf("the first step's %s is left out", name)
+				}
+			}
+		}
+	}
 }
