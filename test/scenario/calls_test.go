@@ -34,7 +34,7 @@ func chainOfLookups(t *testing.T, w *sim.World, length int, more ...string) *sim
 }
 
 func chainStep(t *testing.T, w *sim.World, length int, more ...string) sim.Step {
-	entries, name := append(more, "i0: {observeOnly: true}"), "i0"
+	entries, name := append([]string{"i0: {observeOnly: true}"}, more...), "i0"
 	for i := 1; i < length; i++ {
 		entries = append(entries, fmt.Sprintf(`i%d: {observeOnly: true, name: "${{ instances.i%d.id }}"}`, i, i-1))
 	}
