@@ -22,7 +22,8 @@ func TestUpgrade(t *testing.T) {
 		s := kit.New(t)
 		s.UseFormat1()
 		s.Connect("$NS", controlplane.RoleManage)
-		example := s.Example("cap-app", unprotected)
+		// That release does not infer that a container waits for its mapping.
+		example := s.Example("cap-app", unprotected, "instances: {hdi: {dependsOn: [mappings.db]}}")
 		h := newHANAStack(s, s.Kyma, example.Create("$NS", onKyma), "$NS-db")
 		for _, name := range []string{"xsuaa", "destination"} {
 			h.rest = append(h.rest, s.Kyma.Instance(name), s.Kyma.Binding(name), s.Kyma.Secret(name))
