@@ -66,6 +66,10 @@ func handOver(p *plan.Plan, statusFields []string, conditions ...string) {
 	_, problem = cluster.DeclareAnywhere(e, stored.BackingEntry, m, false)
 	if !e.Report(cmp.Or(problem, lagging(p.XR, ref, backing))) {
 		p.Relayed = new(problemOf(kube.ConditionOf(backing, reason.ConditionType)))
+		// After a fatal result the backing XR has the generation of before, and Flux would wait for this one.
+		if slices.Contains(statusFields, "observedGeneration") {
+			p.SetStatus(wire.Get(p.XR.Body, "metadata", "generation"), "observedGeneration")
+		}
 		if !kube.ConditionOf(backing, "Ready").True() {
 			e.Report(p.Relayed)
 		}

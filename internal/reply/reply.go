@@ -71,7 +71,7 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	for _, c := range p.Conditions {
 		setCondition(rsp, c)
 	}
-	setStalled(rsp, p.XR.Body, findings, r.holds)
+	setStalled(rsp, p, findings, r.holds)
 	for _, w := range p.Warnings() {
 		response.Warning(rsp, errors.New(w.Message)).TargetCompositeAndClaim().WithReason(w.Reason)
 	}

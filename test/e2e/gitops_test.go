@@ -32,7 +32,9 @@ func TestGitOpsSeesAnInvalidEdit(t *testing.T) {
 
 		instance.Patch(`spec: {forProvider: {annotations: {"no key": a}}}`)
 		claim.Patch("spec: {publish: {secretName: No_Name}}")
-		s.Eventually(blames(instance, "InvalidInput"), judged(instance, "Failed Degraded"), judged(claim, "Failed Degraded"))
+		// A fatal result writes no status, so a ClassClaim of the older form keeps its observedGeneration.
+		ofClass := map[form]string{asClaims: "InProgress Degraded", asNamespaced: "Failed Degraded"}[in]
+		s.Eventually(blames(instance, "InvalidInput"), judged(instance, "Failed Degraded"), claim.Has("Stalled", "True", "InvalidInput"), judged(claim, ofClass))
 
 		instance.Patch("spec: {forProvider: {annotations: null}}")
 		claim.Patch("spec: {publish: null}")
