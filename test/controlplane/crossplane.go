@@ -5,7 +5,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -46,7 +45,7 @@ func (p *Plane) startCrossplane(ctx context.Context) error {
 		return err
 	}
 	webhook := freePort()
-	if err := errors.Join(p.startCore(ctx, webhook), p.startRBACManager()); err != nil {
+	if err := p.startCore(ctx, webhook); err != nil {
 		return err
 	}
 	if err := p.awaitListener(ctx, "core's webhook", loopback(webhook)); err != nil {
@@ -72,12 +71,17 @@ func (p *Plane) startCore(ctx context.Context, webhook int) error {
 	}})
 }
 
-// startRBACManager needs a network namespace, as no flag moves its metrics off every interface.
-func (p *Plane) startRBACManager() error {
+// startRBACManager needs a network namespace, as no flag moves its metrics off port 8080 of every
+// interface. It must get that port before function-go-templating, which can do without.
+func (p *Plane) startRBACManager(ctx context.Context) error {
 	if !isolated || !p.options.RBACManager && p.options.Bare == "" {
 		return nil
 	}
-	return p.spawn(command{name: "rbac-manager", binary: p.built("crossplane-core"), env: []string{"KUBECONFIG=" + p.ControlPlane.kubeconfigFile()}, args: []string{"rbac", "start"}})
+	const name = "rbac-manager"
+	if err := p.spawn(command{name: name, binary: p.built("crossplane-core"), env: []string{"KUBECONFIG=" + p.ControlPlane.kubeconfigFile()}, args: []string{"rbac", "start"}}); err != nil {
+		return err
+	}
+	return p.awaitListener(ctx, name, loopback(8080))
 }
 
 func (p *Plane) startProviderKubernetes(ctx context.Context) error {

@@ -68,7 +68,7 @@ func Start(ctx context.Context, options Options) (*Plane, error) {
 	if err := errors.Join(p.checkBinaries(), resolveModules()); err != nil {
 		return nil, err
 	}
-	steps := []func(context.Context) error{p.writeCertificates, p.startClusters, p.installCRDs, p.startStandIns}
+	steps := []func(context.Context) error{p.writeCertificates, p.startClusters, p.installCRDs, p.startStandIns, p.startRBACManager}
 	if options.Bare != "" {
 		steps = append(steps, p.startCrossplane, p.startPackageManagement)
 	} else {
