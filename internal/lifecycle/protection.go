@@ -162,9 +162,18 @@ func (c *candidate) hear(h *holder) {
 	named := c.meantBy(func(i *Intent) bool { return i.surelyNames(c.item) }) != nil
 	h.protects = slices.ContainsFunc(c.naming[c.item.Target.Place()], func(i *Intent) bool { return asks(i) && i.PerhapsMeans(c.item) }) ||
 		!named && slices.ContainsFunc(c.owners, asks)
-	// An instance that is to be an orphan, or may be, must become one before it loses its protection.
-	awaitsPolicy := c.item.Armed && slices.ContainsFunc(c.owners, func(i *Intent) bool { return i.Policy.Certainty == Unknown || i.spares() })
-	h.lifts = (h.lifts || c.liftedAt(c.item.Target)) && !awaitsPolicy
+	h.lifts = (h.lifts || c.liftedAt(c.item.Target)) && !c.awaitsPolicy()
+}
+
+// awaitsPolicy is true of an instance that is to be an orphan, or may be. It must become one
+// before it loses its protection.
+func (c *candidate) awaitsPolicy() bool {
+	waits := func(i *Intent) bool {
+		// That Object lets go in this round, after which an entry that is off could lift nothing.
+		lettingGo := i.off() && c.item.CanLetGo && i.Policy.is(Observes)
+		return i.Policy.Certainty == Unknown || i.spares() && !lettingGo
+	}
+	return c.item.Armed && (slices.ContainsFunc(c.owners, waits) || c.meantBy(func(i *Intent) bool { return waits(i) && i.names(c.item) }) != nil)
 }
 
 // liftedAt reports whether an entry that has reached exactly this target lifts its protection.

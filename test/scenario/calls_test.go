@@ -174,11 +174,16 @@ func TestALongChainAdoptsNoOrphanWithoutItsAnchor(t *testing.T) {
 
 // The same edit lifts the protection, and orphans by an expression at the end of the chain.
 func TestProtectionWaitsForThePolicy(t *testing.T) {
+	t.Run("SameKey", func(t *testing.T) { testProtectionWaitsForThePolicy(t, "db") })
+	t.Run("NewKey", func(t *testing.T) { testProtectionWaitsForThePolicy(t, "main") })
+}
+
+func testProtectionWaitsForThePolicy(t *testing.T, key string) {
 	for length := 1; length <= 12; length++ {
 		w := sim.New()
 		w.Prefill = true
 		w.Plane.Put(parse(t, "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}"))
-		edited := chainStep(t, w, length, fmt.Sprintf(`db: {%s, deletionProtection: false, deletionPolicy: "${{ instances.i%d.id != '' ? 'Orphan' : 'Delete' }}"}`, hanaPlan, length-1))
+		edited := chainStep(t, w, length, fmt.Sprintf(`%s: {name: db, %s, deletionProtection: false, deletionPolicy: "${{ instances.i%d.id != '' ? 'Orphan' : 'Delete' }}"}`, key, hanaPlan, length-1))
 		xr := w.Add(app("shop"), services(t, viaNothing+dbWith("deletionProtection: true")))
 		settleReady(t, w, xr)
 		w.Record, xr.Steps[0] = nil, edited
@@ -200,6 +205,13 @@ func TestAPolicyWithoutAValueKeepsTheProtection(t *testing.T) {
 	if settleWith(t, w, xr, "InputNotFound"); w.Delete(xr) == nil {
 		t.Error("want the delete refused")
 	}
+}
+
+func TestAnObservedEntryThatIsOffLiftsTheProtection(t *testing.T) {
+	eachScope(t, func(l life, via string, c *sim.Cluster) {
+		l.protecting(c, via+protectedDB)
+		l.becomes(via + "deletionProtection: false\ninstances: {db: {when: false, observeOnly: true}}").ready().deleted().saw()
+	})
 }
 
 func TestACallThatIsCutShortLeavesAnEarlierStepsStore(t *testing.T) {
