@@ -24,14 +24,42 @@ func (s *Scenario) Now(checks ...Check) {
 	s.must(all(checks))
 }
 
-// Eventually waits, for Timeout at most, until all checks pass together.
+// Eventually waits until all checks pass together. It gives up once they have said nothing
+// new for Timeout: how long a chain of reconciles takes depends on the machine and its load.
 func (s *Scenario) Eventually(checks ...Check) {
 	s.t.Helper()
-	s.Within(s.Timeout, checks...)
+	s.await(patience{step: s.Timeout, whole: maxSteps * s.Timeout}, checks)
 }
 
 // Within is Eventually with a deadline that is part of the test.
 func (s *Scenario) Within(limit time.Duration, checks ...Check) {
+	s.t.Helper()
+	s.await(patience{step: limit, whole: limit}, checks)
+}
+
+// maxSteps ends the wait for checks whose message has a time or a counter in it.
+const maxSteps = 3
+
+// patience bounds a wait as a whole, and from one new failure to the next.
+type patience struct {
+	step, whole time.Duration
+
+	seen     map[string]bool
+	lastNews time.Duration
+}
+
+// isOver takes in how the checks fail after that much of the wait.
+func (p *patience) isOver(failure string, waited time.Duration) bool {
+	if p.seen == nil {
+		p.seen = map[string]bool{}
+	}
+	if !p.seen[failure] {
+		p.seen[failure], p.lastNews = true, waited
+	}
+	return waited > min(p.lastNews+p.step, p.whole)
+}
+
+func (s *Scenario) await(p patience, checks []Check) {
 	s.t.Helper()
 	for start := time.Now(); ; time.Sleep(pollInterval) {
 		err := all(checks)
@@ -39,8 +67,8 @@ func (s *Scenario) Within(limit time.Duration, checks ...Check) {
 			return
 		}
 		s.must(plane.Err())
-		if time.Since(start) > limit {
-			s.t.Fatalf("still after %s:\n%v", limit, err)
+		if waited := time.Since(start); p.isOver(err.Error(), waited) {
+			s.t.Fatalf("still after %s:\n%v", waited.Round(time.Second), err)
 		}
 	}
 }

@@ -26,3 +26,15 @@ func TestOnlyAnOldConditionIsLookedAtAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyProgressExtendsAWait(t *testing.T) {
+	// Each letter is the failure of one minute. The last one ends the wait.
+	for name, failures := range map[string]string{"Stuck": "aaaa", "Progress": "aabbcccc", "Flapping": "ababa", "NeverEnding": "abcdefghij"} {
+		p := patience{step: 2 * time.Minute, whole: 8 * time.Minute}
+		for minute, failure := range failures {
+			if got, want := p.isOver(string(failure), time.Duration(minute)*time.Minute), minute == len(failures)-1; got != want {
+				t.Errorf("%s: in minute %d, want over=%t, got %t", name, minute, want, got)
+			}
+		}
+	}
+}

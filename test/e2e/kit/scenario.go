@@ -23,7 +23,7 @@ type Scenario struct {
 	ControlPlane, Kyma *Cluster
 	// BTP is shared: pass it Namespace to set delays and failures.
 	BTP *fake.BTP
-	// Timeout bounds each Eventually.
+	// Timeout is how long Eventually waits without any progress.
 	Timeout time.Duration
 
 	t       *testing.T
