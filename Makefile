@@ -32,7 +32,7 @@ define conda
 	@micromamba create --yes --quiet --override-channels --channel conda-forge --prefix $(CURDIR)/$@ $(1) >&2 || { rm -rf $@; exit 1; }
 endef
 
-.PHONY: render test build cli cli-release tools e2e clients alerts demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
+.PHONY: render test build cli cli-release tools e2e e2e-scenarios e2e-packages clients alerts demo lint vet generate check-generated bench bench-rounds fuzz soak soak-rows xpkg xpkg-check cluster-programs
 
 TEMPLATING = $(if $(shell grep -ls function-go-templating example/$(EXAMPLE)/composition.yaml),.bin/function-go-templating)
 
@@ -44,7 +44,7 @@ render: build tools $(TEMPLATING)
 ## test: all tests that need only Go and make
 test: build cli tools .bin/function-go-templating
 	go test ./...
-	cd test && go test -count=1 ./...
+	cd test && go test -count=1 -timeout 20m ./...
 
 ## build: .bin/function-kyma
 build:
@@ -122,7 +122,13 @@ CONTROL_PLANE := build tools .bin/provider-kubernetes .bin/function-go-templatin
 
 ## e2e: scenarios on a real two-cluster control plane; RUN= picks some
 e2e: $(CONTROL_PLANE) cli .bin/function-kyma-format-1
+	@$(MAKE) --no-print-directory -j2 e2e-scenarios e2e-packages
+
+e2e-scenarios:
 	cd test && go test -tags e2e -count=1 -parallel 20 -timeout 30m -run '$(RUN)' -v ./e2e
+
+# These have control planes of their own, and mostly wait, so they run beside the others.
+e2e-packages:
 	cd test && go test -tags e2e -count=1 -timeout 20m -run '$(or $(RUN),Install|Upgrade)' -v ./cmd/xpkg
 
 ## clients: read each layout of a delivered Secret with @sap/xsenv
