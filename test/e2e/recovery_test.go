@@ -163,13 +163,16 @@ func TestDeletedNamespaceOfANamespacedKind(t *testing.T) {
 	})
 }
 
-// vanish removes a ServiceInstance, and leaves its instance in BTP.
-func vanish(s *kit.Scenario, instance *kit.Resource) {
-	defer turnAway(s, http.StatusServiceUnavailable, fake.Delete, fake.Instance, instance.Name)()
+// vanish removes a ServiceInstance, and leaves its instance in BTP. The operator may be about
+// to try its delete again, so BTP refuses deletes until mend. Call that once a namesake is
+// provisioned: the operator takes one name at a time.
+func vanish(s *kit.Scenario, instance *kit.Resource) (mend func()) {
+	mend = turnAway(s, http.StatusServiceUnavailable, fake.Delete, fake.Instance, instance.Name)
 	instance.Patch("metadata: {annotations: {services.cloud.sap.com/preventDeletion: null}}")
 	instance.Delete()
 	s.Eventually(instance.Has("Succeeded", "False", "DeleteFailed"))
 	instance.Patch(noFinalizers)
+	return mend
 }
 
 func TestLostInstance(t *testing.T) {
@@ -182,12 +185,13 @@ func TestLostInstance(t *testing.T) {
 		// The XR must not put the operator's annotation back meanwhile.
 		xr.Patch(pause)
 		s.Eventually(xr.Has("Synced", "False", "ReconcilePaused"))
-		vanish(s, db)
+		mend := vanish(s, db)
 		xr.Patch(unpause)
 		s.Eventually(xr.Reports("InstanceLost", id, "apply a ServiceInstance"), xr.Has("Ready", "False", ""))
 		s.Consistently(10*time.Second, db.Gone())
 		c.Apply("{apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance, metadata: {name: db}, spec: {" + aDatabase + "}}")
 		s.Eventually(xr.Available(), db.FieldIs(`metadata.annotations.kyma\.fn\.crossplane\.io/protected`, id))
+		mend()
 
 		s.BTP.Lose(id)
 		db.Touch()
