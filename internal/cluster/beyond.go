@@ -17,7 +17,7 @@ func DeclareAnywhere(e *plan.Entry, name string, m kube.Manifest, watched bool) 
 	if !e.XR.Namespaced() {
 		return e.Declare(name, m), nil
 	}
-	c, o := withProviderConfig(e, stored.ControlPlaneConfig, object.OwnClusterConfig(true)), objectNamed(e, name)
+	c, o := through(e.Shared().Declare(stored.ControlPlaneConfig, object.OwnClusterConfig()), e.XR), objectNamed(e, name)
 	spec := object.Observing(c.config, m)
 	if spec.Manage(o, true, true); watched {
 		spec.FollowReadiness()

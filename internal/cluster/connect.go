@@ -5,14 +5,12 @@ package cluster
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
-	"github.com/functionkyma/function-kyma/internal/credentials"
 	"github.com/functionkyma/function-kyma/internal/fault"
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
@@ -20,16 +18,12 @@ import (
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
-	"github.com/functionkyma/function-kyma/internal/stored"
 	"github.com/functionkyma/function-kyma/internal/usage"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
 // DefaultPollInterval is how long a remote change may go unnoticed.
 const DefaultPollInterval = time.Minute
-
-// DefaultKubeconfigKey is the key of a kubeconfig in its Secret.
-const DefaultKubeconfigKey = "kubeconfig"
 
 // The kinds that hold a connection.
 var (
@@ -43,7 +37,7 @@ type Cluster struct {
 	IDSource *v1beta1.ObjectRef
 
 	config object.Config
-	// holder is the ProviderConfig, if this XR composes it.
+	// holder is the ProviderConfig, if this XR or its KymaCluster composes it.
 	holder usage.End
 	poll   time.Duration
 }
@@ -140,34 +134,62 @@ func ValidateComposable(namespace string, xr inventory.XR, path *field.Path, fau
 // Connect resolves a valid connection, and composes the ProviderConfig that it
 // needs.
 func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *reason.Problem) {
-	switch {
-	case spec == nil:
-		return Cluster{}, nil
-	case spec.KymaClusterRef != nil:
-		body, problem := e.Fetch(KymaCluster.At("", spec.KymaClusterRef.Name), reason.KymaClusterNotFound, "create it, or "+e.Advise("correct kymaClusterRef", "kymaClusterRef"))
-		if problem != nil {
-			return Cluster{}, problem
-		}
-		return Registered(e, body)
-	case spec.ProviderConfigRef != nil:
-		config := object.Config{Kind: spec.ProviderConfigRef.Kind, Name: spec.ProviderConfigRef.Name}
-		return Cluster{config: config.Defaulted(e.XR.Namespaced()), poll: DefaultPollInterval}, nil
-	case spec.KymaConnectionRef != nil:
-		secret, key := Kubeconfig(spec.KymaConnectionRef, cmp.Or(e.XR.HomeNamespace(), e.XR.System))
-		return withKubeconfig(e, secret, key, secret)
-	case spec.KymaEnvironmentBindingRef != nil:
-		return withEnvironmentBinding(e, environmentBinding.At("", spec.KymaEnvironmentBindingRef.Name))
+	if spec == nil || spec.KymaClusterRef == nil {
+		return connect(e, spec, func(k kubeconfig) (Cluster, *reason.Problem) { return k.compose(e), nil })
 	}
-	return Cluster{}, nil
+	body, problem := e.Fetch(KymaCluster.At("", spec.KymaClusterRef.Name), reason.KymaClusterNotFound, "create it, or "+e.Advise("correct kymaClusterRef", "kymaClusterRef"))
+	if problem != nil {
+		return Cluster{}, problem
+	}
+	return Registered(e, body)
 }
 
 // Registered is Connect for the connection that a KymaCluster registers.
 func Registered(e *plan.Entry, kymaCluster *structpb.Struct) (Cluster, *reason.Problem) {
-	c, problem := Connect(e, ConnectionOf(kymaCluster, e.XR.System))
+	return registered(e, kymaCluster, func(k kubeconfig) (Cluster, *reason.Problem) { return k.shareOrCompose(e, kymaCluster) })
+}
+
+// Register is Registered for the XR, which is that KymaCluster. It composes what its claims share.
+func Register(e *plan.Entry) (Cluster, *reason.Problem) {
+	return registered(e, e.XR.Body, func(k kubeconfig) (Cluster, *reason.Problem) { return k.offer(e), nil })
+}
+
+// A configurer gets a ProviderConfig for a kubeconfig.
+type configurer func(kubeconfig) (Cluster, *reason.Problem)
+
+func registered(e *plan.Entry, kymaCluster *structpb.Struct, configure configurer) (Cluster, *reason.Problem) {
+	c, problem := connect(e, ConnectionOf(kymaCluster, e.XR.System), configure)
 	if ref := wire.Struct(kymaCluster, "spec", "clusterIdConfigMapRef"); ref != nil {
 		c.IDSource = new(wire.Read[v1beta1.ObjectRef](ref))
 	}
 	return c, problem
+}
+
+// connect resolves a connection that names no KymaCluster.
+func connect(e *plan.Entry, spec *v1beta1.Cluster, configure configurer) (Cluster, *reason.Problem) {
+	var k kubeconfig
+	var problem *reason.Problem
+	switch {
+	case spec == nil:
+		return Cluster{}, nil
+	case spec.ProviderConfigRef != nil:
+		config := object.Config{Kind: spec.ProviderConfigRef.Kind, Name: spec.ProviderConfigRef.Name}
+		return Cluster{config: config.Defaulted(e.XR.Namespaced()), poll: DefaultPollInterval}, nil
+	case spec.KymaConnectionRef != nil:
+		k.secret, k.key = Kubeconfig(spec.KymaConnectionRef, cmp.Or(e.XR.HomeNamespace(), e.XR.System))
+		k.origin = k.secret
+	case spec.KymaEnvironmentBindingRef != nil:
+		k, problem = kubeconfigOfBinding(e, environmentBinding.At("", spec.KymaEnvironmentBindingRef.Name))
+	default:
+		return Cluster{}, nil
+	}
+	if problem == nil {
+		problem = k.check(e)
+	}
+	if problem != nil {
+		return Cluster{}, problem
+	}
+	return configure(k)
 }
 
 // ConnectionOf returns the connection that a KymaCluster registers. Its Secret is in
@@ -181,71 +203,9 @@ func ConnectionOf(kymaCluster *structpb.Struct, system string) *v1beta1.Cluster 
 	return &spec
 }
 
-// Kubeconfig returns the Secret and the key that a reference names.
-func Kubeconfig(ref *v1beta1.KymaConnectionRef, defaultNamespace string) (kube.Ref, string) {
-	secret := kube.SecretRef(cmp.Or(ref.SecretRef.Namespace, defaultNamespace), ref.SecretRef.Name)
-	return secret, cmp.Or(ref.KubeconfigKey, DefaultKubeconfigKey)
-}
-
-func withEnvironmentBinding(e *plan.Entry, binding kube.Ref) (Cluster, *reason.Problem) {
-	body, problem := e.Fetch(binding, reason.EnvironmentBindingNotFound, "create it, or correct kymaEnvironmentBindingRef")
-	if problem != nil {
-		return Cluster{}, problem
-	}
-	ref := wire.Read[v1beta1.ObjectRef](wire.Struct(body, "spec", "writeConnectionSecretToRef"))
-	if ref.Name == "" || ref.Namespace == "" {
-		return Cluster{}, reason.Problemf(reason.KubeconfigNotFound, "%s writes no kubeconfig: set its spec.writeConnectionSecretToRef", binding)
-	}
-	c, problem := withKubeconfig(e, kube.SecretRef(ref.Namespace, ref.Name), DefaultKubeconfigKey, binding)
-	if problem == nil {
-		// Deleting the binding would revoke the kubeconfig.
-		e.Shared().Use(c.holder, usage.End{Name: "environment-binding", Ref: binding})
-	}
-	return c, problem
-}
-
-// withKubeconfig names the ProviderConfig after origin, the resource that the
-// user named.
-func withKubeconfig(e *plan.Entry, secret kube.Ref, key string, origin kube.Ref) (Cluster, *reason.Problem) {
-	ifAbsent, ifNoKey := "create it with the cluster's kubeconfig, or correct the reference", "add it, or set kubeconfigKey"
-	if origin != secret {
-		// The user names neither this Secret nor its key.
-		ifAbsent = "see the conditions of " + origin.String() + ", which writes it"
-		ifNoKey = ifAbsent
-	}
-	e.Expect(plan.Expectation{Ref: secret, Else: reason.KubeconfigNotFound, Keys: []string{key}})
-	body, problem := e.Fetch(secret, reason.KubeconfigNotFound, ifAbsent)
-	if problem != nil {
-		return Cluster{}, problem
-	}
-	data := credentials.FromSecret(body)
-	if len(data[key]) == 0 {
-		return Cluster{}, reason.Problemf(reason.KubeconfigNotFound, "%s has no kubeconfig under the key %q (it has %s): %s", secret, key, data.Describe(), ifNoKey)
-	}
-	if expiry, ok := parseExpiry(string(data["expires_at"])); ok && expiry.Before(e.Now) {
-		return Cluster{}, reason.Problemf(reason.KubeconfigExpired, "the kubeconfig in %s expired at %s: find out why %s is not renewed", secret, expiry.UTC().Format(time.RFC3339), origin)
-	}
-
-	c := withProviderConfig(e, stored.ProviderConfig(origin, key), object.KubeconfigConfig(secret, key, e.XR.Namespaced()))
-	e.Shared().Use(c.holder, usage.End{Name: "kubeconfig", Ref: secret})
-	return c, nil
-}
-
-// parseExpiry reads the time that provider-btp prints in Go's default format.
-func parseExpiry(text string) (time.Time, bool) {
-	text, _, _ = strings.Cut(strings.TrimSpace(text), " m=")
-	for _, layout := range []string{"2006-01-02 15:04:05.999999999 -0700 MST", time.RFC3339} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t, true
-		}
-	}
-	return time.Time{}, false
-}
-
-func withProviderConfig(e *plan.Entry, name string, m kube.Manifest) Cluster {
-	holder := e.Shared().Declare(name, m)
-	config := object.Config{Kind: object.KindProviderConfig, Name: holder.Ref.Name}
-	return Cluster{config: config.Defaulted(e.XR.Namespaced()), holder: holder, poll: DefaultPollInterval}
+// through returns the Cluster behind a ProviderConfig that this function has composed.
+func through(config usage.End, xr inventory.XR) Cluster {
+	return Cluster{config: object.ConfigOf(config.Ref, xr.Namespaced()), holder: config, poll: DefaultPollInterval}
 }
 
 // Of returns the cluster that an Object's manifest goes to, or the local one

@@ -110,7 +110,7 @@ func (d *delivery) reach(kymaCluster *structpb.Struct, target kube.Ref, path *fi
 			return cluster.Cluster{}, problem
 		}
 	}
-	return d.Connect(cluster.ConnectionOf(kymaCluster, d.e.XR.System))
+	return d.Reach(kymaCluster)
 }
 
 func (d *delivery) namespace(t v1beta1.Target) string {

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
@@ -39,6 +40,8 @@ type Request struct {
 	Uses []usage.End
 
 	Connect func(*v1beta1.Cluster) (cluster.Cluster, *reason.Problem)
+	// Reach is Connect for a KymaCluster that a selector has matched.
+	Reach func(kymaCluster *structpb.Struct) (cluster.Cluster, *reason.Problem)
 	// Admit, if set, says why a cluster that a selector matches gets no copy.
 	Admit func(target *field.Path, kymaCluster, namespace string) *reason.Problem
 	// Occupy reserves a target, which no two entries may share.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
@@ -27,6 +28,7 @@ type connectionKey struct {
 	providerConfig                  v1beta1.ProviderConfigRef
 	kubeconfig                      v1beta1.KymaConnectionRef
 	environmentBinding, kymaCluster v1beta1.NameRef
+	selected                        bool
 }
 
 type connection struct {
@@ -38,7 +40,7 @@ func keyOf(spec *v1beta1.Cluster) connectionKey {
 	if spec == nil {
 		return connectionKey{}
 	}
-	return connectionKey{deref(spec.ProviderConfigRef), deref(spec.KymaConnectionRef), deref(spec.KymaEnvironmentBindingRef), deref(spec.KymaClusterRef)}
+	return connectionKey{deref(spec.ProviderConfigRef), deref(spec.KymaConnectionRef), deref(spec.KymaEnvironmentBindingRef), deref(spec.KymaClusterRef), false}
 }
 
 func (k connectionKey) String() string {
@@ -54,13 +56,24 @@ func deref[T any](p *T) (v T) {
 
 // connect resolves each connection once.
 func (r *run) connect(e *plan.Entry, spec *v1beta1.Cluster) (cluster.Cluster, *reason.Problem) {
+	return r.once(keyOf(spec), func() (cluster.Cluster, *reason.Problem) { return cluster.Connect(e, spec) })
+}
+
+// reach is connect for a KymaCluster that a selector has matched. Those that register
+// one connection are one cluster.
+func (r *run) reach(e *plan.Entry, kymaCluster *structpb.Struct) (cluster.Cluster, *reason.Problem) {
+	key := keyOf(cluster.ConnectionOf(kymaCluster, r.XR.System))
+	key.selected = true
+	return r.once(key, func() (cluster.Cluster, *reason.Problem) { return cluster.Registered(e, kymaCluster) })
+}
+
+func (r *run) once(key connectionKey, connect func() (cluster.Cluster, *reason.Problem)) (cluster.Cluster, *reason.Problem) {
 	if r.options.Hold != nil {
 		return cluster.Cluster{}, r.options.Hold
 	}
-	key := keyOf(spec)
 	c, ok := r.connections[key]
 	if !ok {
-		c.cluster, c.problem = cluster.Connect(e, spec)
+		c.cluster, c.problem = connect()
 		r.connections[key] = c
 	}
 	return c.cluster, c.problem

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 
+	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/functionkyma/function-kyma/input/v1beta1"
@@ -25,6 +26,10 @@ func (v *evaluation) delivery() State {
 		Uses:    v.uses(),
 		Connect: func(spec *v1beta1.Cluster) (cluster.Cluster, *reason.Problem) {
 			c, problem := v.connect(v.e, spec)
+			return c.PolledEvery(poll), problem
+		},
+		Reach: func(kymaCluster *structpb.Struct) (cluster.Cluster, *reason.Problem) {
+			c, problem := v.reach(v.e, kymaCluster)
 			return c.PolledEvery(poll), problem
 		},
 		Occupy: func(c cluster.Cluster, target kube.Ref, by *field.Path) *reason.Problem {

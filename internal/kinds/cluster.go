@@ -33,7 +33,7 @@ func (*Adapter) register(p *plan.Plan) {
 	p.Conditions = append(p.Conditions, checkServices(spec.Grants, &p.Faults))
 
 	e, status := p.Entry(stored.ConnectionEntry, specPath), statusOf[v1alpha1.ClusterStatus](p)
-	if c, problem := cluster.Registered(e, p.XR.Body); !e.Report(problem) {
+	if c, problem := cluster.Register(e); !e.Report(problem) {
 		id, problem := btp.ClusterID(e, c, nil)
 		status.ClusterID = cmp.Or(id, status.ClusterID)
 		if namespaces == nil {

@@ -71,6 +71,7 @@ func (a *Adapter) Compose(p *plan.Plan) {
 		p.Faults.Add(field.NewPath("metadata", "namespace"), "is required: set it to the team's namespace")
 		return
 	}
+	p.SharesConfigs = true
 	adapters[p.XR.GroupKind()](a, p)
 }
 

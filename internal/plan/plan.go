@@ -37,6 +37,8 @@ type Plan struct {
 	Listed bool
 	// Confined is true if a team's grants hold for the entries.
 	Confined bool
+	// SharesConfigs is true if the XR may use the ProviderConfigs of its KymaClusters.
+	SharesConfigs bool
 	// Outlook is what the input will compose once no entry waits any more.
 	Outlook Outlook
 	// LookWithin, if set, is how soon the next reconcile must come even while the

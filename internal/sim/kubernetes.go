@@ -35,7 +35,7 @@ func (w *World) ActOn(c *Cluster, o Object) {
 		w.service(c, o)
 	case c == w.Plane && w.Pipeline != nil && w.Pipeline(o) != nil:
 		w.composite(o)
-	case o.Deleting() && (o.Text("kind") != "ProviderConfig" || !w.configInUse(o.Key())):
+	case o.Deleting() && (!isProviderConfig(o) || !w.configInUse(o.Key())):
 		delete(c.Objects, o.Key())
 	}
 }
@@ -46,7 +46,12 @@ func ConnectionSecret(o Object) Object {
 	return Secret(cmp.Or(ref.Text("namespace"), o.Text("metadata.namespace")), ref.Text("name"), nil)
 }
 
+func isProviderConfig(o Object) bool { return strings.HasSuffix(o.Text("kind"), "ProviderConfig") }
+
 func providerConfigKey(o Object) string {
+	if kind := o.Text("spec.providerConfigRef.kind"); kind == "ClusterProviderConfig" {
+		return key(kind, "", o.Text("spec.providerConfigRef.name"))
+	}
 	return key("ProviderConfig", o.Text("metadata.namespace"), o.Text("spec.providerConfigRef.name"))
 }
 

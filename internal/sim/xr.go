@@ -218,7 +218,7 @@ func (x *XR) apply(composed map[string]Object, desired *fnv1.State) error {
 			return err
 		}
 		x.refs[name], ready = o.Key(), ready && r.GetReady() == fnv1.Ready_READY_TRUE
-		if o.Text("kind") == "ProviderConfig" {
+		if isProviderConfig(o) {
 			x.world.desiredConfigs[x.refs[name]] = true
 		}
 		if err := x.write(o); err != nil {

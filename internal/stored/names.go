@@ -75,6 +75,11 @@ func ProviderConfig(origin kube.Ref, key string) string {
 	return Name("provider-config", origin.Key(), key)
 }
 
+// ClusterProviderConfig is ProviderConfig for what a KymaCluster offers to the namespaced kinds.
+func ClusterProviderConfig(origin kube.Ref, key string) string {
+	return Name("cluster-provider-config", origin.Key(), key)
+}
+
 // ClusterIDReader names the Object that reads CLUSTER_ID through a connection.
 func ClusterIDReader(connection string, configMap kube.Ref) string {
 	return Name("cluster-id", connection, configMap.Key())

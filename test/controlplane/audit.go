@@ -20,6 +20,7 @@ var auditPolicy []byte
 // A Request is an entry of an API server's audit log.
 type Request struct {
 	Time   time.Time `json:"requestReceivedTimestamp"`
+	Stage  string
 	Verb   string
 	URI    string `json:"requestURI"`
 	User   struct{ Username string }

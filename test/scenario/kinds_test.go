@@ -104,11 +104,23 @@ func testKindExamples(t *testing.T, in form) {
 
 // These names are stored in users' clusters, so they must never change.
 func TestKindResourceNames(t *testing.T) {
-	w, registered := production(t, "shop")
-	xrs := []*sim.XR{registered}
-	for _, file := range []string{"kinds/instance", "kinds/binding", "kinds/mapping", "catalog/xsuaa", "catalog/claim"} {
-		xrs = append(xrs, shipped(t, w, load(t, root, "example", file+".yaml")[0]))
-	}
+	t.Run("OwnProviderConfigs", func(t *testing.T) {
+		w, registered := production(t, "shop")
+		f := &fleet{w, t, registered}
+		f.neglect()
+		xrs := f.oneOfEachKind()
+		settleReady(t, w, xrs...)
+		f.register()
+		wantNames(t, w, "testdata/kind-names.yaml", append([]*sim.XR{f.registered}, xrs...))
+	})
+	t.Run("SharedProviderConfig", func(t *testing.T) {
+		w, registered := production(t, "shop")
+		wantNames(t, w, "testdata/kind-names-shared.yaml", (&fleet{w, t, registered}).oneOfEachKind())
+	})
+}
+
+func wantNames(t *testing.T, w *sim.World, file string, xrs []*sim.XR) {
+	t.Helper()
 	settleReady(t, w, xrs...)
 	var names []sim.Object
 	for _, xr := range xrs {
@@ -118,7 +130,7 @@ func TestKindResourceNames(t *testing.T) {
 		}
 		names = append(names, sim.Object{xr.Object.Key(): composed})
 	}
-	golden(t, "testdata/kind-names.yaml", names)
+	golden(t, file, names)
 }
 
 func TestClaimManagementFields(t *testing.T) {

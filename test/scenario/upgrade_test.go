@@ -229,6 +229,10 @@ func (u upgrade) wantSameEndOf(xr *sim.XR) {
 				delete(got, name)
 			}
 		}
+		// A KymaCluster gains these, and TestKindResourceNames has their names.
+		if xr.Object.Text("kind") == "KymaCluster" && strings.HasPrefix(name, "cluster-provider-config-") {
+			delete(got, name)
+		}
 		if o.Get(deletionAttempt) != nil {
 			u.t.Errorf("%s still has a refused delete, which Crossplane would replay", o.Key())
 		}

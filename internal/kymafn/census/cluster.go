@@ -66,8 +66,8 @@ func (r *reader) readClusters(ctx context.Context, composites []*composite, need
 		add      func(*structpb.Struct)
 	}{
 		{cluster.KymaCluster, "", c.addKymaCluster},
-		{object.OwnClusterConfig(false).Ref(), kube.LabelComposite, c.addProviderConfig},
-		{object.OwnClusterConfig(true).Ref(), kube.LabelComposite, c.addProviderConfig},
+		{object.ConfigKind(false), kube.LabelComposite, c.addProviderConfig},
+		{object.ConfigKind(true), kube.LabelComposite, c.addProviderConfig},
 	} {
 		var l listing
 		var err error
@@ -107,12 +107,14 @@ func (c *clusters) addProviderConfig(body *structpb.Struct) {
 	if stored.EntryOf(body) == "" || source.Name == "" {
 		return
 	}
-	config := object.Config{Kind: ref.Kind, Name: ref.Name}.Defaulted(ref.Namespace != "")
+	config := object.ConfigOf(ref, ref.Namespace != "")
 	c.kubeconfigs[connection{config, ref.Namespace}] = source
 	// A KymaCluster composes a ProviderConfig too. That names the kubeconfig even
 	// where the KymaCluster itself names only a KymaEnvironmentBinding.
 	if xr, _ := kube.Controller(body); (kube.Ref{APIVersion: xr.APIVersion, Kind: xr.Kind}).GroupKind() == cluster.KymaCluster.GroupKind() {
 		c.byKubeconfig[source] = append(c.byKubeconfig[source], xr.Name)
+		// Its ClusterProviderConfig has the same name.
+		c.kubeconfigs[connection{Config: config.Defaulted(true)}] = source
 	}
 }
 

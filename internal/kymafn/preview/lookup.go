@@ -119,7 +119,7 @@ func (w *world) lookAt(c *sim.Cluster, ref kube.Ref) {
 	w.withoutRights(err, "no other XR's Object has what is new here")
 	for _, o := range others {
 		parsed := object.Parse(o.Struct())
-		if parsed.Live != nil && w.Others[w.resolve(configRef(parsed.Config, o.Ref().Namespace)).identity] == c {
+		if parsed.Live != nil && w.Others[w.resolve(parsed.Config.Ref(o.Ref().Namespace)).identity] == c {
 			w.enter(c, sim.From(parsed.Live))
 			return
 		}

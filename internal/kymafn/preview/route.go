@@ -46,7 +46,7 @@ func (w *world) via(config object.Config, namespace string) *sim.Cluster {
 	if config.Name == "" {
 		return w.Plane
 	}
-	ref := configRef(config, namespace)
+	ref := config.Ref(namespace)
 	if c := w.routes.byConfig[ref]; c != nil {
 		return c
 	}
@@ -66,13 +66,6 @@ func (w *world) via(config object.Config, namespace string) *sim.Cluster {
 	}
 	w.routes.byConfig[ref] = w.Others[to.identity]
 	return w.routes.byConfig[ref]
-}
-
-func configRef(config object.Config, namespace string) kube.Ref {
-	if config.Kind != object.KindClusterProviderConfig {
-		return config.Ref(namespace)
-	}
-	return kube.Ref{APIVersion: object.Kind(true).APIVersion, Kind: config.Kind, Name: config.Name}
 }
 
 // A destination is where a ProviderConfig leads.

@@ -82,7 +82,7 @@ func (r *Resource) Pause() {
 		return
 	}
 	for _, r := range append([]*Resource{r}, composed...) {
-		if !strings.HasSuffix(r.Kind, "Usage") && r.Kind != "Secret" && r.Kind != "ProviderConfig" {
+		if !strings.HasSuffix(r.Kind, "Usage") && r.Kind != "Secret" && !strings.HasSuffix(r.Kind, "ProviderConfig") {
 			_ = r.c.Client.Patch(context.Background(), r.stub(), patch) // It may be gone.
 		}
 	}

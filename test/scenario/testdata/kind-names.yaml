@@ -2,6 +2,8 @@
 KymaCluster production:
   access-shop: Object production-access-shop-5nitzpxowk
   cluster-id-zezmnahpt7: Object production-cluster-id-zezmnahpt7-ptgmuwk4mq
+  cluster-provider-config-su4epoyjwi: ClusterProviderConfig production-provider-config-su4epoyjwi-ochpvmnegt
+  cluster-provider-config-su4epoyjwi-uses-kubeconfig-yxid5fsvn5: Usage crossplane-system/production-cluster-provider-config-su4epoyjwi-uses-k-vdkzzn6rbq
   provider-config-su4epoyjwi: ProviderConfig production-provider-config-su4epoyjwi-ochpvmnegt
   provider-config-su4epoyjwi-uses-kubeconfig-7ez2fvnra5: Usage crossplane-system/production-provider-config-su4epoyjwi-uses-kubeconfi-2xtkp5w5w7
 ---

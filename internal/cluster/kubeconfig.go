@@ -1,0 +1,96 @@
+package cluster
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/functionkyma/function-kyma/input/v1beta1"
+	"github.com/functionkyma/function-kyma/internal/credentials"
+	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/object"
+	"github.com/functionkyma/function-kyma/internal/plan"
+	"github.com/functionkyma/function-kyma/internal/reason"
+	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
+	"github.com/functionkyma/function-kyma/internal/wire"
+)
+
+// DefaultKubeconfigKey is the key of a kubeconfig in its Secret.
+const DefaultKubeconfigKey = "kubeconfig"
+
+// A kubeconfig is the place of one.
+type kubeconfig struct {
+	secret kube.Ref
+	key    string
+	// origin is what the user named: the Secret, or the KymaEnvironmentBinding that writes it.
+	origin kube.Ref
+}
+
+// Kubeconfig returns the Secret and the key that a reference names.
+func Kubeconfig(ref *v1beta1.KymaConnectionRef, defaultNamespace string) (kube.Ref, string) {
+	secret := kube.SecretRef(cmp.Or(ref.SecretRef.Namespace, defaultNamespace), ref.SecretRef.Name)
+	return secret, cmp.Or(ref.KubeconfigKey, DefaultKubeconfigKey)
+}
+
+func kubeconfigOfBinding(e *plan.Entry, binding kube.Ref) (kubeconfig, *reason.Problem) {
+	body, problem := e.Fetch(binding, reason.EnvironmentBindingNotFound, "create it, or correct kymaEnvironmentBindingRef")
+	if problem != nil {
+		return kubeconfig{}, problem
+	}
+	ref := wire.Read[v1beta1.ObjectRef](wire.Struct(body, "spec", "writeConnectionSecretToRef"))
+	if ref.Name == "" || ref.Namespace == "" {
+		return kubeconfig{}, reason.Problemf(reason.KubeconfigNotFound, "%s writes no kubeconfig: set its spec.writeConnectionSecretToRef", binding)
+	}
+	return kubeconfig{secret: kube.SecretRef(ref.Namespace, ref.Name), key: DefaultKubeconfigKey, origin: binding}, nil
+}
+
+// check says why the kubeconfig cannot be used.
+func (k kubeconfig) check(e *plan.Entry) *reason.Problem {
+	ifAbsent, ifNoKey := "create it with the cluster's kubeconfig, or correct the reference", "add it, or set kubeconfigKey"
+	if k.origin != k.secret {
+		// The user names neither this Secret nor its key.
+		ifAbsent = "see the conditions of " + k.origin.String() + ", which writes it"
+		ifNoKey = ifAbsent
+	}
+	e.Expect(plan.Expectation{Ref: k.secret, Else: reason.KubeconfigNotFound, Keys: []string{k.key}})
+	body, problem := e.Fetch(k.secret, reason.KubeconfigNotFound, ifAbsent)
+	if problem != nil {
+		return problem
+	}
+	data := credentials.FromSecret(body)
+	if len(data[k.key]) == 0 {
+		return reason.Problemf(reason.KubeconfigNotFound, "%s has no kubeconfig under the key %q (it has %s): %s", k.secret, k.key, data.Describe(), ifNoKey)
+	}
+	if expiry, ok := parseExpiry(string(data["expires_at"])); ok && expiry.Before(e.Now) {
+		return reason.Problemf(reason.KubeconfigExpired, "the kubeconfig in %s expired at %s: find out why %s is not renewed", k.secret, expiry.UTC().Format(time.RFC3339), k.origin)
+	}
+	return nil
+}
+
+// parseExpiry reads the time that provider-btp prints in Go's default format.
+func parseExpiry(text string) (time.Time, bool) {
+	text, _, _ = strings.Cut(strings.TrimSpace(text), " m=")
+	for _, layout := range []string{"2006-01-02 15:04:05.999999999 -0700 MST", time.RFC3339} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, true
+		}
+	}
+	return time.Time{}, false
+}
+
+// compose gives the XR a ProviderConfig of its own.
+func (k kubeconfig) compose(e *plan.Entry) Cluster {
+	m := object.KubeconfigConfig(object.ConfigKind(e.XR.Namespaced()), k.secret, k.key)
+	return through(k.declare(e, stored.ProviderConfig(k.origin, k.key), m), e.XR)
+}
+
+func (k kubeconfig) declare(e *plan.Entry, name string, m kube.Manifest) usage.End {
+	config := e.Shared().Declare(name, m)
+	e.Shared().Use(config, usage.End{Name: "kubeconfig", Ref: k.secret})
+	if k.origin != k.secret {
+		// Deleting the binding would revoke the kubeconfig.
+		e.Shared().Use(config, usage.End{Name: "environment-binding", Ref: k.origin})
+	}
+	return config
+}
