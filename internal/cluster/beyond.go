@@ -18,7 +18,7 @@ func DeclareAnywhere(e *plan.Entry, name string, m kube.Manifest, watched bool) 
 		return e.Declare(name, m), nil
 	}
 	c, o := through(e.Shared().Declare(stored.ControlPlaneConfig, object.OwnClusterConfig()), e.XR), objectNamed(e, name)
-	spec := object.Observing(c.config, m)
+	spec := object.Observing(c.config(), m)
 	if spec.Manage(o, true, true); watched {
 		spec.FollowReadiness()
 	}

@@ -18,7 +18,7 @@ func (s Slot) unsafeChange(c Cluster, m Managed, o object.Object) *reason.Proble
 	if problem := moved(o.Target, m.Manifest.Ref()); problem != nil {
 		return problem
 	}
-	if o.Config != c.config {
+	if o.Connection != c.connection {
 		if problem := s.otherCluster(c, m, o); problem != nil {
 			return problem
 		}

@@ -36,24 +36,40 @@ type Cluster struct {
 	// IDSource is the ConfigMap with CLUSTER_ID that its KymaCluster names, or nil.
 	IDSource *v1beta1.ObjectRef
 
-	config object.Config
+	// connection identifies the cluster within an XR. It is also the ProviderConfig that
+	// Objects use, unless they use the shared one of a KymaCluster for the same kubeconfig.
+	connection, shared object.Config
 	// holder is the ProviderConfig, if this XR or its KymaCluster composes it.
 	holder usage.End
 	poll   time.Duration
 }
 
 // Local reports whether this is the cluster that Crossplane runs in.
-func (c Cluster) Local() bool { return c.config.Name == "" }
+func (c Cluster) Local() bool { return c.connection.Name == "" }
 
 // ID is equal for two Clusters that are reached in the same way.
-func (c Cluster) ID() string { return c.config.ID() }
+func (c Cluster) ID() string { return c.connection.ID() }
+
+func (c Cluster) shares() bool { return c.shared.Name != "" }
+
+// config returns what an Object names to reach the cluster.
+func (c Cluster) config() object.Config { return cmp.Or(c.shared, c.connection) }
+
+// objectWith returns an Object for the cluster.
+func (c Cluster) objectWith(spec object.Spec, namespaced bool) kube.Manifest {
+	m := spec.Manifest(namespaced, c.poll)
+	if c.shares() {
+		object.StandsFor(&m, c.shared, c.connection)
+	}
+	return m
+}
 
 // Target returns a resource in the cluster as package lifecycle sees it.
-func (c Cluster) Target(r kube.Ref) lifecycle.Target { return inventory.TargetOf(c.config, r) }
+func (c Cluster) Target(r kube.Ref) lifecycle.Target { return inventory.TargetOf(c.connection, r) }
 
 // InstanceOf returns the instance that a binding in the cluster binds.
 func (c Cluster) InstanceOf(binding *structpb.Struct) lifecycle.Target {
-	return inventory.InstanceOf(c.config, binding)
+	return inventory.InstanceOf(c.connection, binding)
 }
 
 // Needs lists what must outlive a resource that is managed in the cluster.
@@ -135,7 +151,7 @@ func ValidateComposable(namespace string, xr inventory.XR, path *field.Path, fau
 // needs.
 func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *reason.Problem) {
 	if spec == nil || spec.KymaClusterRef == nil {
-		return connect(e, spec, func(k kubeconfig) (Cluster, *reason.Problem) { return k.compose(e), nil })
+		return connect(e, spec, kubeconfig.compose)
 	}
 	body, problem := e.Fetch(KymaCluster.At("", spec.KymaClusterRef.Name), reason.KymaClusterNotFound, "create it, or "+e.Advise("correct kymaClusterRef", "kymaClusterRef"))
 	if problem != nil {
@@ -146,16 +162,16 @@ func Connect(e *plan.Entry, spec *v1beta1.Cluster) (Cluster, *reason.Problem) {
 
 // Registered is Connect for the connection that a KymaCluster registers.
 func Registered(e *plan.Entry, kymaCluster *structpb.Struct) (Cluster, *reason.Problem) {
-	return registered(e, kymaCluster, func(k kubeconfig) (Cluster, *reason.Problem) { return k.shareOrCompose(e, kymaCluster) })
+	return registered(e, kymaCluster, func(k kubeconfig, e *plan.Entry) (Cluster, *reason.Problem) { return k.shareOrCompose(e, kymaCluster) })
 }
 
 // Register is Registered for the XR, which is that KymaCluster. It composes what its claims share.
 func Register(e *plan.Entry) (Cluster, *reason.Problem) {
-	return registered(e, e.XR.Body, func(k kubeconfig) (Cluster, *reason.Problem) { return k.offer(e), nil })
+	return registered(e, e.XR.Body, kubeconfig.offer)
 }
 
 // A configurer gets a ProviderConfig for a kubeconfig.
-type configurer func(kubeconfig) (Cluster, *reason.Problem)
+type configurer func(kubeconfig, *plan.Entry) (Cluster, *reason.Problem)
 
 func registered(e *plan.Entry, kymaCluster *structpb.Struct, configure configurer) (Cluster, *reason.Problem) {
 	c, problem := connect(e, ConnectionOf(kymaCluster, e.XR.System), configure)
@@ -167,29 +183,18 @@ func registered(e *plan.Entry, kymaCluster *structpb.Struct, configure configure
 
 // connect resolves a connection that names no KymaCluster.
 func connect(e *plan.Entry, spec *v1beta1.Cluster, configure configurer) (Cluster, *reason.Problem) {
-	var k kubeconfig
-	var problem *reason.Problem
 	switch {
 	case spec == nil:
-		return Cluster{}, nil
 	case spec.ProviderConfigRef != nil:
 		config := object.Config{Kind: spec.ProviderConfigRef.Kind, Name: spec.ProviderConfigRef.Name}
-		return Cluster{config: config.Defaulted(e.XR.Namespaced()), poll: DefaultPollInterval}, nil
+		return Cluster{connection: config.Defaulted(e.XR.Namespaced()), poll: DefaultPollInterval}, nil
 	case spec.KymaConnectionRef != nil:
-		k.secret, k.key = Kubeconfig(spec.KymaConnectionRef, cmp.Or(e.XR.HomeNamespace(), e.XR.System))
-		k.origin = k.secret
+		secret, key := Kubeconfig(spec.KymaConnectionRef, cmp.Or(e.XR.HomeNamespace(), e.XR.System))
+		return configure(kubeconfig{secret, key}, e)
 	case spec.KymaEnvironmentBindingRef != nil:
-		k, problem = kubeconfigOfBinding(e, environmentBinding.At("", spec.KymaEnvironmentBindingRef.Name))
-	default:
-		return Cluster{}, nil
+		return configure(kubeconfig{environmentBinding.At("", spec.KymaEnvironmentBindingRef.Name), DefaultKubeconfigKey}, e)
 	}
-	if problem == nil {
-		problem = k.check(e)
-	}
-	if problem != nil {
-		return Cluster{}, problem
-	}
-	return configure(k)
+	return Cluster{}, nil
 }
 
 // ConnectionOf returns the connection that a KymaCluster registers. Its Secret is in
@@ -205,11 +210,11 @@ func ConnectionOf(kymaCluster *structpb.Struct, system string) *v1beta1.Cluster 
 
 // through returns the Cluster behind a ProviderConfig that this function has composed.
 func through(config usage.End, xr inventory.XR) Cluster {
-	return Cluster{config: object.ConfigOf(config.Ref, xr.Namespaced()), holder: config, poll: DefaultPollInterval}
+	return Cluster{connection: object.ConfigOf(config.Ref, xr.Namespaced()), holder: config, poll: DefaultPollInterval}
 }
 
 // Of returns the cluster that an Object's manifest goes to, or the local one
 // for any other resource.
 func Of(desired *structpb.Struct) Cluster {
-	return Cluster{config: object.Parse(desired).Config, poll: DefaultPollInterval}
+	return Cluster{connection: object.Parse(desired).Connection, poll: DefaultPollInterval}
 }

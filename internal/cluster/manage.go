@@ -154,8 +154,8 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 
 	// An Object that only observes, or whose target could never be created, is free
 	// to aim elsewhere.
-	established := o.Manages() && (o.AimsAt(c.config, target) || !o.NeverCreated())
-	if !established && !o.AimsAt(c.config, target) {
+	established := o.Manages() && (o.AimsAt(c.connection, target) || !o.NeverCreated())
+	if !established && !o.AimsAt(c.connection, target) {
 		o = object.Object{}
 	}
 	own := ownershipOf(s.e.XR, o.Declared, o.Live, m.Adopt)
@@ -201,7 +201,7 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 // objectFor returns the Object for a resource. Until it may manage, it only observes.
 func (s Slot) objectFor(c Cluster, m Managed, own ownership, before object.Object, manages, deletes bool) kube.Manifest {
 	target, namespaced := m.Manifest.Ref(), s.e.XR.Namespaced()
-	spec := object.Observing(c.config, own.stamp(m.over(before.Live)))
+	spec := object.Observing(c.config(), own.stamp(m.over(before.Live)))
 	if m.HasStatus {
 		spec.FollowReadiness()
 	}
@@ -213,7 +213,7 @@ func (s Slot) objectFor(c Cluster, m Managed, own ownership, before object.Objec
 	} else if !deletes {
 		spec.Deletion = spec.Deleting(false, !namespaced).Deletion
 	}
-	manifest := spec.Manifest(namespaced, c.poll)
+	manifest := c.objectWith(spec, namespaced)
 	manifest.Metadata.Labels = stored.ManagerLabels(own.id, target)
 	return manifest
 }

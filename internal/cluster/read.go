@@ -55,7 +55,7 @@ type Reading struct {
 
 // Expect notes that the input takes a resource to exist in the cluster.
 func (c Cluster) Expect(e *plan.Entry, what plan.Expectation) {
-	what.Via = c.config
+	what.Via = c.config()
 	e.Expect(what)
 }
 
@@ -71,7 +71,7 @@ func (c Cluster) Read(e *plan.Entry, q Query) Reading {
 		return readLocal(e, q)
 	}
 
-	spec := object.Observing(c.config, kube.NewManifest(q.Target))
+	spec := object.Observing(c.config(), kube.NewManifest(q.Target))
 	// To watch ConfigMaps would take the right to list every one in the cluster.
 	spec.Watch = q.Target.Kind != "ConfigMap"
 	if q.Secret != nil {
@@ -83,13 +83,16 @@ func (c Cluster) Read(e *plan.Entry, q Query) Reading {
 		c.poll = c.poll * 2 / 3
 		c.poll -= c.poll % (100 * time.Millisecond)
 	}
-	m := spec.Manifest(e.XR.Namespaced(), c.poll)
+	m := c.objectWith(spec, e.XR.Namespaced())
 	if q.Amend != nil {
 		q.Amend(&m)
 	}
-	e.Declare(q.Name, m)
+	if reader := e.Declare(q.Name, m); c.shares() {
+		// A deleted KymaCluster can take back only a ProviderConfig whose delete was refused.
+		e.Use(reader, c.holder)
+	}
 
-	if o := objectNamed(e, q.Name); o.AimsAt(c.config, q.Target) {
+	if o := objectNamed(e, q.Name); o.AimsAt(c.connection, q.Target) {
 		return q.answer(e, o)
 	}
 	return Reading{Problem: looking(q.Target)}
@@ -139,7 +142,7 @@ func (c Cluster) LastSeen(e *plan.Entry, name string, target kube.Ref) (live *st
 		live, _ = e.Require(target)
 		return live, ""
 	}
-	if o := objectNamed(e, name); o.AimsAt(c.config, target) {
+	if o := objectNamed(e, name); o.AimsAt(c.connection, target) {
 		return o.Live, o.SecretName()
 	}
 	return nil, ""

@@ -14,59 +14,72 @@ import (
 
 // provider-kubernetes opens its watches on a cluster once for each ProviderConfig. So a
 // KymaCluster composes one for the Objects of each scope, and its claims share those.
+//
+// A claim still knows the cluster by the ProviderConfig that it would compose. So which one
+// its Objects use decides nothing else, and may change at any time.
 
 // offer composes both, under one name.
-func (k kubeconfig) offer(e *plan.Entry) Cluster {
-	c := k.compose(e)
-	m := object.KubeconfigConfig(object.ClusterConfigKind.At("", c.config.Name), k.secret, k.key)
+func (k kubeconfig) offer(e *plan.Entry) (Cluster, *reason.Problem) {
+	secret, problem := k.secret(e)
+	if problem != nil {
+		return Cluster{}, problem
+	}
+	c := k.composeFor(e, secret)
+	m := object.KubeconfigConfig(object.ClusterConfigKind.At("", c.connection.Name), secret, k.key)
 	if left := e.LeftBehind(m.Ref()); left != nil && left.Abandoned {
 		left.TakeBack(&m)
 	}
-	k.declare(e, stored.ClusterProviderConfig(k.origin, k.key), m)
-	return c
+	k.declare(e, stored.ClusterProviderConfig(k.origin, k.key), m, secret)
+	return c, nil
 }
 
-// shareOrCompose stays with the ProviderConfig that the XR has used so far. A claim that
-// has used none shares the KymaCluster's, and any other XR composes its own.
+// shareOrCompose gives a claim the KymaCluster's ProviderConfig, unless it has one of its own.
+// Any other XR composes its own.
 func (k kubeconfig) shareOrCompose(e *plan.Entry, kymaCluster *structpb.Struct) (Cluster, *reason.Problem) {
-	if !e.SharesConfigs {
-		return k.compose(e), nil
+	name, namespaced := k.configName(), e.XR.Namespaced()
+	own := object.Config{Kind: object.KindProviderConfig, Name: e.XR.ChildName(name)}.Defaulted(namespaced)
+	if !e.SharesConfigs || e.Observed(name) != nil || e.HasObject(using(own)) {
+		return k.compose(e)
 	}
-	name, kind := stored.ProviderConfig(k.origin, k.key), object.ConfigKind(false)
-	if e.XR.Namespaced() {
+	kind := object.ConfigKind(false)
+	if namespaced {
 		kind = object.ClusterConfigKind
 	}
-	shared := through(usage.End{Name: "shared-provider-config", Ref: kind.At("", stored.IdentityOf(kymaCluster, kube.Ref{}).ChildName(name))}, e.XR)
-	own := object.Config{Kind: object.KindProviderConfig, Name: e.XR.ChildName(name)}.Defaulted(e.XR.Namespaced())
-
-	// What manages comes first. A claim that is applied anew starts to observe before it
-	// learns of an Object that was left behind, and can take that back only the way it came.
-	switch {
-	case e.ManagesThrough(shared.config):
-		return shared, nil
-	case e.ManagesThrough(own), e.Observed(name) != nil:
-		return k.compose(e), nil
-	case e.ObservesThrough(shared.config):
-		return shared, nil
+	offered := kind.At("", stored.IdentityOf(kymaCluster, kube.Ref{}).ChildName(name))
+	c := Cluster{connection: own, shared: object.ConfigOf(offered, namespaced), holder: usage.End{Name: "shared-provider-config", Ref: offered}, poll: DefaultPollInterval}
+	if e.HasObject(using(c.shared)) {
+		// It looks no more. Crossplane watches what is required, and the status changes with each user.
+		if _, problem := k.secret(e); problem != nil {
+			return Cluster{}, problem
+		}
+		return c, nil
 	}
 
-	// Only a new claim looks. Crossplane watches what is required, and the ProviderConfig's
-	// status changes with each of its users.
-	switch config, fetched := e.Require(shared.holder.Ref); {
+	// This is asked for along with the Secret, as Crossplane allows six calls.
+	config, fetched := e.Require(offered)
+	if _, problem := k.secret(e); problem != nil {
+		return Cluster{}, problem
+	}
+	switch {
 	case !fetched:
-		return Cluster{}, plan.Fetching(shared.holder.Ref)
-	case config == nil && isCatchingUp(kymaCluster):
+		return Cluster{}, plan.Fetching(offered)
+	case config == nil && isWorthAWait(kymaCluster, e.HasObject(object.Object.Shares)):
 		return Cluster{}, reason.Problemf(reason.Waiting, "waits for %s to compose its %s: if this lasts, ask the platform team to see its conditions", kube.RefOf(kymaCluster), kind.Kind)
 	case config == nil, kube.Deleting(config), kube.Deleting(kymaCluster):
-		return k.compose(e), nil
+		return k.compose(e)
 	}
-	return shared, nil
+	return c, nil
 }
 
-// isCatchingUp reports whether a KymaCluster has yet to act on what a claim has just seen. One
-// from a file never does, nor one that is paused, invalid or being deleted.
-func isCatchingUp(kymaCluster *structpb.Struct) bool {
+func using(config object.Config) func(object.Object) bool {
+	return func(o object.Object) bool { return o.Config == config }
+}
+
+// isWorthAWait reports whether a KymaCluster has yet to act on what a claim has just seen. One from a
+// file never does, nor one that is being deleted. One that is paused or invalid may take long, so
+// only a claim that shares already, and so works meanwhile, waits for it.
+func isWorthAWait(kymaCluster *structpb.Struct, sharesAlready bool) bool {
 	ready, synced := kube.ConditionOf(kymaCluster, "Ready"), kube.ConditionOf(kymaCluster, "Synced")
 	live := wire.String(kymaCluster, "metadata", "resourceVersion") != "" && !kube.Deleting(kymaCluster)
-	return live && synced.Status != "False" && (!ready.True() || !ready.Current)
+	return live && (sharesAlready || synced.Status != "False" && (!ready.True() || !ready.Current))
 }

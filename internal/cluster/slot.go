@@ -89,8 +89,8 @@ func (c Cluster) Find(e *plan.Entry, name string, target kube.Ref) Slot {
 // takeOver finds the resource in which the XR manages the target, whichever entry
 // has it. So an entry whose key changes keeps its resource.
 func (c Cluster) takeOver(e *plan.Entry, target kube.Ref) (slot Slot, found bool) {
-	for _, item := range e.Namesakes(inventory.TargetOf(c.config, target)) {
-		if item.Object.Config != c.config || item.TargetRef.Key() != target.Key() || e.Desired(item.Name) {
+	for _, item := range e.Namesakes(inventory.TargetOf(c.connection, target)) {
+		if item.Object.Connection != c.connection || item.TargetRef.Key() != target.Key() || e.Desired(item.Name) {
 			continue
 		}
 		if !e.MayTake(item) {
@@ -143,7 +143,7 @@ func objectNamed(e *plan.Entry, name string) object.Object {
 }
 
 // In reports whether what is in the slot, if anything, is reached through c.
-func (s Slot) In(c Cluster) bool { return s.item == nil || s.item.Object.Config == c.config }
+func (s Slot) In(c Cluster) bool { return s.item == nil || s.item.Object.Connection == c.connection }
 
 // Hold declares nothing for the slot, and returns its state with the reason.
 func (s Slot) Hold(why *reason.Problem) Outcome {

@@ -98,10 +98,10 @@ func checking(target kube.Ref) *reason.Problem {
 // that names our owner mark on the Secret. How its sync fails tells the cases apart.
 func (s Slot) secretVacancy(c Cluster, m Managed, own ownership) *reason.Problem {
 	target, name := m.Manifest.Ref(), stored.Probe.Of(s.name)
-	spec := object.Observing(c.config, kube.NewManifest(kube.ConfigMapRef(target.Namespace, s.e.XR.ChildName(name))))
+	spec := object.Observing(c.config(), kube.NewManifest(kube.ConfigMapRef(target.Namespace, s.e.XR.ChildName(name))))
 	spec.Manage(object.Object{}, true, s.e.XR.Namespaced())
 	spec.RequireAnnotation(target, stored.OwnerMarkPrefix+own.id)
-	s.e.Use(s.e.Declare(name, spec.Manifest(s.e.XR.Namespaced(), c.poll)), c.Needs()...)
+	s.e.Use(s.e.Declare(name, c.objectWith(spec, s.e.XR.Namespaced())), c.Needs()...)
 
 	switch o := objectNamed(s.e, name); {
 	case !s.e.Applied(name):

@@ -73,7 +73,7 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		i.Anchored = stored.AnchorsOf(body) != nil
 		i.Manages, i.Armed = true, !i.Anchored
 	}
-	i.Target, i.Role = TargetOf(i.Object.Config, i.TargetRef), i.role()
+	i.Target, i.Role = TargetOf(i.Object.Connection, i.TargetRef), i.role()
 	i.Target.UID = kube.UID(i.Live)
 	if i.Role == lifecycle.Service {
 		// Only a delivery has parts. A template may give a service any name.
@@ -100,7 +100,7 @@ func readItem(name string, r *fnv1.Resource) *Item {
 			// Its Object can go only once it has the spec of the binding again.
 			i.Marked = i.Marked && (i.Deleting || !i.declaresOtherBinding())
 		}
-		i.Binds = InstanceOf(i.Object.Config, binding)
+		i.Binds = InstanceOf(i.Object.Connection, binding)
 	}
 	return i
 }

@@ -46,13 +46,15 @@ func Is(r kube.Ref) bool {
 // An Object is what an Object says. The zero value stands for any other resource.
 type Object struct {
 	Spec
+	// Connection is what the XR knows the cluster by. That is Config, unless it is a shared one.
+	Connection Config
 	// Declared is the manifest, and Target its identity.
 	Declared *structpb.Struct
 	Target   kube.Ref
 	// Live is the target as the provider last saw it. It outlasts failures, so it
 	// may be old.
 	Live *structpb.Struct
-	// OldStatus is true while the status is from another ProviderConfig. Live is nil then.
+	// OldStatus is true while the status is from another connection. Live is nil then.
 	OldStatus bool
 	Synced    kube.Condition
 	Ready     bool
@@ -65,7 +67,7 @@ func Parse(body *structpb.Struct) Object {
 		return Object{}
 	}
 	o := Object{Spec: wire.Read[Spec](wire.Struct(body, "spec")), Synced: kube.ConditionOf(body, "Synced"), Ready: kube.ConditionOf(body, "Ready").True()}
-	o.Config = o.Config.Defaulted(strings.HasPrefix(ref.APIVersion, namespacedGroup))
+	o.Config, o.Connection = o.Config.Defaulted(strings.HasPrefix(ref.APIVersion, namespacedGroup)), connectionOf(body, o.Config)
 	if policies := v1alpha1Policies[wire.String(body, "spec", v1alpha1Policy)]; policies != nil {
 		o.Management = policies
 	}
@@ -80,6 +82,19 @@ func Parse(body *structpb.Struct) Object {
 	return o
 }
 
+// StandsFor notes on an Object that uses a shared Config what its Connection is.
+func StandsFor(m *kube.Manifest, shared, connection Config) {
+	m.Annotate(stored.AnnotationStandsFor, shared.Name+"="+connection.Name)
+}
+
+func connectionOf(body *structpb.Struct, config Config) Config {
+	// The annotation can outlast the use of its ProviderConfig, as after a restore.
+	if shared, own, _ := strings.Cut(kube.Annotation(body, stored.AnnotationStandsFor), "="); own != "" && shared == config.Name {
+		config = Config{Kind: KindProviderConfig, Name: own}
+	}
+	return config.Defaulted(strings.HasPrefix(wire.String(body, "apiVersion"), namespacedGroup))
+}
+
 // LeavesOldStatus reports whether, once next is applied, the status may be that of a namesake
 // in another cluster. An Object that manages changes its connection only for the same resource.
 func (o Object) LeavesOldStatus(next *structpb.Struct) bool {
@@ -87,13 +102,16 @@ func (o Object) LeavesOldStatus(next *structpb.Struct) bool {
 		return o.OldStatus
 	}
 	config := wire.Read[Config](wire.Struct(next, "spec", "providerConfigRef"))
-	return config.Defaulted(strings.HasPrefix(kube.RefOf(next).APIVersion, namespacedGroup)) != o.Config && !Parse(next).Manages()
+	return connectionOf(next, config) != o.Connection && !Parse(next).Manages()
 }
 
 // Manages reports whether this is an Object that does more than observe.
 func (o Object) Manages() bool { return o.Target.Kind != "" && !o.ObserveOnly() }
 
-// AimsAt reports whether the Object reaches that target through that ProviderConfig.
-func (o Object) AimsAt(config Config, target kube.Ref) bool {
-	return o.Config == config && o.Target.Key() == target.Key()
+// Shares reports whether the Object uses a KymaCluster's ProviderConfig in place of its XR's own.
+func (o Object) Shares() bool { return o.Config != o.Connection }
+
+// AimsAt reports whether the Object reaches that target through that connection.
+func (o Object) AimsAt(connection Config, target kube.Ref) bool {
+	return o.Connection == connection && o.Target.Key() == target.Key()
 }

@@ -64,7 +64,7 @@ func (f *Foreign) Target() kube.Ref { return object.Parse(f.body).Target }
 // manifest would aim it elsewhere. That target would be left behind without a word.
 func (f *Foreign) ManagesOther(m kube.Manifest) bool {
 	old, next := object.Parse(f.body), object.Parse(wire.Encode(m))
-	return object.Is(m.Ref()) && old.Manages() && !old.AimsAt(next.Config, next.Target)
+	return object.Is(m.Ref()) && old.Manages() && !old.AimsAt(next.Connection, next.Target)
 }
 
 // findLeftBehind looks up what Crossplane has failed to apply. It does so before any entry

@@ -28,6 +28,9 @@ const (
 	AnnotationInUseChecked = Prefix + "in-use-checked"
 	// AnnotationOldStatus is "true" on an Object that was aimed at another cluster, until it has looked there.
 	AnnotationOldStatus = Prefix + "old-status"
+	// AnnotationStandsFor is "<shared>=<own>" on an Object that uses a KymaCluster's ProviderConfig.
+	// Own is the one that the XR would compose for that kubeconfig.
+	AnnotationStandsFor = Prefix + "stands-for"
 	// AnnotationNotMeantBy is how a step tells entries of earlier steps, which only guess
 	// their target, that a resource has an entry. It has their IDs, one on each line.
 	AnnotationNotMeantBy = Prefix + "not-meant-by"

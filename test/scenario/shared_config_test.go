@@ -39,10 +39,12 @@ func (f *fleet) oneOfEachKind() (xrs []*sim.XR) {
 }
 
 // register applies the KymaCluster anew.
-func (f *fleet) register() {
-	manifest := parse(f.t, "{kind: KymaCluster, metadata: {name: production, resourceVersion: '1'}}")
+func (f *fleet) register() { f.registered = f.registerAs("production") }
+
+func (f *fleet) registerAs(name string) *sim.XR {
+	manifest := parse(f.t, "{kind: KymaCluster, metadata: {name: "+name+", resourceVersion: '1'}}")
 	manifest.Set("spec", f.registered.Object["spec"])
-	f.registered = shipped(f.t, f.World, manifest)
+	return shipped(f.t, f.World, manifest)
 }
 
 // neglect leaves the KymaCluster as one that has composed nothing.
@@ -171,20 +173,59 @@ func TestSharedProviderConfigOutlivesItsCluster(t *testing.T) {
 }
 
 func TestClusterTakesItsProviderConfigsBack(t *testing.T) {
+	for _, kind := range []string{"instance", "mapping"} {
+		t.Run(kind, func(t *testing.T) {
+			eachFleet(t, func(f *fleet) {
+				claim := shipped(f.t, f.World, load(f.t, root, "example", "kinds", kind+".yaml")[0])
+				settleReady(f.t, f.World, claim)
+				remove(f.t, f.World, f.registered)
+				f.register()
+				settleReady(f.t, f.World, f.registered, claim)
+
+				// The delete that the claim's Usage refused is not replayed.
+				remove(f.t, f.World, claim)
+				settleReady(f.t, f.World, f.registered)
+				for name, o := range f.registered.Composed() {
+					if o.Deleting() || o.Get(deletionAttempt) != nil || sim.Controller(o) != f.registered.Object.Text("metadata.uid") {
+						f.t.Errorf("%s is not taken back: %v", name, o["metadata"])
+					}
+				}
+			})
+		})
+	}
+}
+
+func TestSharingClaimWaitsForAPausedCluster(t *testing.T) {
 	eachFleet(t, func(f *fleet) {
 		db := f.database("db").ready()
-		remove(f.t, f.World, f.registered)
-		f.register()
-		settleReady(f.t, f.World, f.registered, db.xr)
+		all, paused := f.XRs, f.registered.Object
+		f.XRs = []*sim.XR{db.xr}
+		paused.Set("metadata.resourceVersion", "7")
+		paused.SetCondition("Synced", false, "ReconcilePaused", "")
+		f.Plane.Put(sim.Secret("crossplane-system", "renewed", map[string]string{"kubeconfig": "users: [renewed]"}))
+		paused.Set("spec.kymaConnectionRef.secretRef.name", "renewed")
+		db.reports("Waiting", "KymaCluster production")
 
-		// The delete that the claim's Usage refused is not replayed.
-		db.deleted().saw("create ServiceInstance shop/db", "delete ServiceInstance shop/db")
-		settleReady(f.t, f.World, f.registered)
-		for name, o := range f.registered.Composed() {
-			if o.Deleting() || o.Get(deletionAttempt) != nil || sim.Controller(o) != f.registered.Object.Text("metadata.uid") {
-				f.t.Errorf("%s is not taken back: %v", name, o["metadata"])
-			}
+		f.XRs = all
+		db.ready()
+		f.wantConfigs("production")
+	})
+}
+
+// Below Crossplane 2.4 each reconcile starts with no lookup answered.
+func TestSharingTakesNoFurtherCall(t *testing.T) {
+	eachFleet(t, func(f *fleet) {
+		f.Others["edge"] = sim.NewCluster("edge")
+		f.Plane.Put(sim.Secret("crossplane-system", "edge", map[string]string{"kubeconfig": "edge"}))
+		for name, secret := range map[string]string{"edge": "edge", "production": "production-kubeconfig"} {
+			f.Plane.Put(parse(f.t, "{apiVersion: environment.btp.sap.crossplane.io/v1alpha1, kind: KymaEnvironmentBinding, metadata: {name: "+name+"}, spec: {writeConnectionSecretToRef: {name: "+secret+", namespace: crossplane-system}}}"))
 		}
+		f.registered.Object.Set("spec.kymaConnectionRef", nil)
+		f.registered.Object.Set("spec.kymaEnvironmentBindingRef.name", "production")
+		shipped(f.t, f.World, parse(f.t, "{kind: KymaCluster, metadata: {name: edge, labels: {role: edge}}, spec: {kymaEnvironmentBindingRef: {name: edge}, grants: [{claimNamespaces: [team-a]}]}}"))
+		shipped(f.t, f.World, load(f.t, root, "example/catalog/xsuaa.yaml")[0])
+		settleReady(f.t, f.World, teamClaim(f.t, f.World, "ClassClaim", "db",
+			"classRef: {name: xsuaa}, deliveries: {edge: {allowPlaintext: true, secret: {name: db, clusterSelector: {matchLabels: {role: edge}}}}}"))
 	})
 }
 
@@ -215,7 +256,7 @@ func TestClaimsFollowTheirClusterToAnotherSecret(t *testing.T) {
 
 // A binding holds the Object of a deleted claim. Unless the claim takes that back when it
 // comes again, the database goes with the binding.
-func TestClaimIsTakenBackThroughItsEarlierProviderConfig(t *testing.T) {
+func TestClaimIsTakenBackWhateverItsProviderConfig(t *testing.T) {
 	for name, c := range map[string]struct{ before, after func(*fleet) }{
 		"ItsOwn": {func(f *fleet) { f.neglect() }, (*fleet).register},
 		"TheShared": {func(*fleet) {}, func(f *fleet) {
@@ -237,8 +278,14 @@ func TestClaimIsTakenBackThroughItsEarlierProviderConfig(t *testing.T) {
 				f.Record = nil
 
 				again := f.database("db").ready().saw()
+				if using := again.xr.Composed()["instance-main"].Text("spec.providerConfigRef.name"); !strings.HasPrefix(using, "db-") {
+					f.t.Errorf("want the claim's own ProviderConfig, got %s", using)
+				}
 				binding.deleted().saw("delete ServiceBinding shop/db")
 				again.ready().deleted().saw("delete ServiceInstance shop/db")
+				if slices.ContainsFunc(f.configs(), func(name string) bool { return strings.HasPrefix(name, "db-") }) {
+					f.t.Errorf("the claim's ProviderConfig is left: %v", f.configs())
+				}
 			})
 		})
 	}

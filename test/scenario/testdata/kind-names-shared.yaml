@@ -8,17 +8,22 @@ XKymaServiceBinding team-a-destination:
   binding-main-uses-destination-5w7gnbmvft: ClusterUsage destination-binding-main-uses-destination-5w7gnbmvft-i43oqqfugw
   binding-main-uses-shared-provider-config-2wvftm5trz: ClusterUsage destination-binding-main-uses-shared-provider-config-riskfpgvk5
   binding-of-delivery-claim: Object destination-binding-of-delivery-claim-cymggxnd55
+  binding-of-delivery-claim-uses-shared-provider-confi-agwdtynjif: ClusterUsage destination-binding-of-delivery-claim-uses-shared-pr-oxb4r6mhhk
   delivery-claim-nip4ipfs75: Secret team-a/destination-binding
   delivery-claim-nip4ipfs75-uses-binding-main-lxxrtvgv3b: Usage team-a/destination-delivery-claim-nip4ipfs75-uses-binding-m-xf7mjdcx3u
   instance-of-binding-main: Object destination-instance-of-binding-main-thdwciefsh
+  instance-of-binding-main-uses-shared-provider-config-tn2uszg5ot: ClusterUsage destination-instance-of-binding-main-uses-shared-pro-z35b223e2q
 ---
 XKymaInstanceMapping team-a-hana:
-  binding-of-mapping-main-rhmlbdpuby: Object hana-binding-of-mapping-main-rhmlbdpuby-qqehkk2z2n
-  cluster-id-zezmnahpt7: Object hana-cluster-id-zezmnahpt7-fec6aeszsu
-  credentials-of-mapping-main-rhmlbdpuby: Secret crossplane-system/hana-credentials-of-mapping-main-rhmlbdpuby-fdgjlqeorv
+  binding-of-mapping-main-zin25pmnkk: Object hana-binding-of-mapping-main-zin25pmnkk-37sj4ixauq
+  binding-of-mapping-main-zin25pmnkk-uses-shared-provi-qeoeehjdr4: ClusterUsage hana-binding-of-mapping-main-zin25pmnkk-uses-shared-flium57maf
+  cluster-id-27piqvwjex: Object hana-cluster-id-27piqvwjex-fysztfhiwz
+  cluster-id-27piqvwjex-uses-shared-provider-config-5e5c4jlncx: ClusterUsage hana-cluster-id-27piqvwjex-uses-shared-provider-conf-rix4ann73z
+  credentials-of-mapping-main-zin25pmnkk: Secret crossplane-system/hana-credentials-of-mapping-main-zin25pmnkk-fja27g4bjl
   instance-of-mapping-main: Object hana-instance-of-mapping-main-tmyd3iomag
+  instance-of-mapping-main-uses-shared-provider-config-fhkdcecqpo: ClusterUsage hana-instance-of-mapping-main-uses-shared-provider-c-tod7gf3v6j
   mapping-main-2unbw2tuwu: InstanceMapping hana-mapping-main-2unbw2tuwu-eejx4epakk
-  mapping-main-2unbw2tuwu-uses-credentials-of-mapping-dgltlmsojz: Usage crossplane-system/hana-mapping-main-2unbw2tuwu-uses-credentials-of-map-tznqwau75x
+  mapping-main-2unbw2tuwu-uses-credentials-of-mapping-2jmzh44wsj: Usage crossplane-system/hana-mapping-main-2unbw2tuwu-uses-credentials-of-map-ybkakn7lqi
 ---
 ClusterInstanceClass xsuaa: {}
 ---
@@ -26,6 +31,7 @@ XClassClaim team-a-login:
   binding-auth: Object login-binding-auth-sfkah7w3pv
   binding-auth-uses-instance-auth-7xylyyjolg: ClusterUsage login-binding-auth-uses-instance-auth-7xylyyjolg-bmgdyz6wzu
   binding-of-delivery-claim: Object login-binding-of-delivery-claim-xujf6disgl
+  binding-of-delivery-claim-uses-shared-provider-confi-lyu7oq5bel: ClusterUsage login-binding-of-delivery-claim-uses-shared-provider-yc4lsvrama
   delivery-claim-ltwfpejwba: Secret team-a/login-binding
   delivery-claim-ltwfpejwba-uses-binding-auth-5d6f2xz64s: Usage team-a/login-delivery-claim-ltwfpejwba-uses-binding-auth-5d-6cpyzwdgrs
   instance-auth: Object login-instance-auth-ibyyuzdefe
