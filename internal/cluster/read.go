@@ -89,7 +89,7 @@ func (c Cluster) Read(e *plan.Entry, q Query) Reading {
 	}
 	if reader := e.Declare(q.Name, m); c.shares() {
 		// A deleted KymaCluster can take back only a ProviderConfig whose delete was refused.
-		e.Use(reader, c.holder)
+		e.Shared().Use(reader, c.holder)
 	}
 
 	if o := objectNamed(e, q.Name); o.AimsAt(c.connection, q.Target) {

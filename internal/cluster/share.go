@@ -63,7 +63,7 @@ func (k kubeconfig) shareOrCompose(e *plan.Entry, kymaCluster *structpb.Struct) 
 	switch {
 	case !fetched:
 		return Cluster{}, plan.Fetching(offered)
-	case config == nil && isWorthAWait(kymaCluster, e.HasObject(object.Object.Shares)):
+	case config == nil && isCatchingUp(kymaCluster):
 		return Cluster{}, reason.Problemf(reason.Waiting, "waits for %s to compose its %s: if this lasts, ask the platform team to see its conditions", kube.RefOf(kymaCluster), kind.Kind)
 	case config == nil, kube.Deleting(config), kube.Deleting(kymaCluster):
 		return k.compose(e)
@@ -75,11 +75,10 @@ func using(config object.Config) func(object.Object) bool {
 	return func(o object.Object) bool { return o.Config == config }
 }
 
-// isWorthAWait reports whether a KymaCluster has yet to act on what a claim has just seen. One from a
-// file never does, nor one that is being deleted. One that is paused or invalid may take long, so
-// only a claim that shares already, and so works meanwhile, waits for it.
-func isWorthAWait(kymaCluster *structpb.Struct, sharesAlready bool) bool {
+// isCatchingUp reports whether a KymaCluster has yet to act on what a claim has just seen. One from a
+// file never does. Nor may one that is paused, invalid or being deleted hold up a rotation.
+func isCatchingUp(kymaCluster *structpb.Struct) bool {
 	ready, synced := kube.ConditionOf(kymaCluster, "Ready"), kube.ConditionOf(kymaCluster, "Synced")
 	live := wire.String(kymaCluster, "metadata", "resourceVersion") != "" && !kube.Deleting(kymaCluster)
-	return live && (sharesAlready || synced.Status != "False" && (!ready.True() || !ready.Current))
+	return live && synced.Status != "False" && (!ready.True() || !ready.Current)
 }

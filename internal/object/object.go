@@ -108,9 +108,6 @@ func (o Object) LeavesOldStatus(next *structpb.Struct) bool {
 // Manages reports whether this is an Object that does more than observe.
 func (o Object) Manages() bool { return o.Target.Kind != "" && !o.ObserveOnly() }
 
-// Shares reports whether the Object uses a KymaCluster's ProviderConfig in place of its XR's own.
-func (o Object) Shares() bool { return o.Config != o.Connection }
-
 // AimsAt reports whether the Object reaches that target through that connection.
 func (o Object) AimsAt(connection Config, target kube.Ref) bool {
 	return o.Connection == connection && o.Target.Key() == target.Key()

@@ -76,7 +76,7 @@ func TestStaleStandsForIsIgnored(t *testing.T) {
 
 		moved := db.xr.Composed()["instance-main"].Copy()
 		moved.Set("spec.providerConfigRef.name", "other")
-		if after := object.Parse(moved.Struct()); !before.Shares() || after.Shares() || after.Connection.Name != "other" {
+		if after := object.Parse(moved.Struct()); before.Connection == before.Config || after.Connection.Name != "other" {
 			f.t.Errorf("want the connection to follow the ProviderConfig, got %v and then %v", before.Connection, after.Connection)
 		}
 	})

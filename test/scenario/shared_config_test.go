@@ -195,20 +195,78 @@ func TestClusterTakesItsProviderConfigsBack(t *testing.T) {
 	}
 }
 
-func TestSharingClaimWaitsForAPausedCluster(t *testing.T) {
-	eachFleet(t, func(f *fleet) {
-		db := f.database("db").ready()
-		all, paused := f.XRs, f.registered.Object
-		f.XRs = []*sim.XR{db.xr}
-		paused.Set("metadata.resourceVersion", "7")
-		paused.SetCondition("Synced", false, "ReconcilePaused", "")
-		f.Plane.Put(sim.Secret("crossplane-system", "renewed", map[string]string{"kubeconfig": "users: [renewed]"}))
-		paused.Set("spec.kymaConnectionRef.secretRef.name", "renewed")
-		db.reports("Waiting", "KymaCluster production")
+func TestPausedClusterHoldsUpNoRotation(t *testing.T) {
+	for name, secret := range map[string]string{"alias": "production-kubeconfig", "edge": "edge"} {
+		t.Run(name, func(t *testing.T) {
+			eachFleet(t, func(f *fleet) {
+				grantServices(f.t, f.registered, anyService)
+				f.Others["edge"] = sim.NewCluster("edge")
+				f.Plane.Put(sim.Secret("crossplane-system", "edge", map[string]string{"kubeconfig": "edge"}))
+				binding := f.claim("KymaServiceBinding", "db", "serviceInstanceName: hana")
+				binding.xr.Object.Set("spec.deliveries", parse(f.t, "all: {secret: {name: copy, namespace: shop, clusterSelector: {}}, allowPlaintext: true}"))
+				binding.ready()
+				before := f.Kyma.Objects["Secret shop/copy"].Data()
 
-		f.XRs = all
-		db.ready()
-		f.wantConfigs("production")
+				paused := f.registered.Object.Copy()
+				paused.Set("metadata", sim.Object{"name": name, "resourceVersion": "7"})
+				paused.Set("spec.kymaConnectionRef.secretRef.name", secret)
+				paused.SetCondition("Synced", false, "ReconcilePaused", "")
+				f.Plane.Put(paused)
+				f.Rotate(f.Kyma, f.Kyma.Objects["ServiceBinding shop/db"])
+				binding.ready()
+				if cmp.Equal(before, f.Kyma.Objects["Secret shop/copy"].Data()) {
+					f.t.Error("the copy has missed the rotation")
+				}
+			})
+		})
+	}
+}
+
+// The Usage of the store's reader is not the maker's, or that entry would seem to have something.
+func TestSharingStoreOutlastsItsMaker(t *testing.T) {
+	eachFleet(t, func(f *fleet) {
+		addClass(f.t, f.World, `{provisioner: {services: {cluster: {kymaClusterRef: {name: production}}, namespace: shop,
+ instances: {i: {`+anOffering+`}}, bindings: {i: {instance: i}}, publish: {binding: i},
+ mappings: {a: {when: "${{ environment.?wanted.orValue(false) }}", serviceInstanceID: db-id, targetNamespace: a, adminBindingRef: {name: hana-admin}},
+  b: {serviceInstanceID: db-id, targetNamespace: b, adminBindingRef: {name: hana-admin}}}}}}`)
+		l := life{World: f.World, t: f.t, xr: teamClaim(f.t, f.World, "ClassClaim", "c", "classRef: {name: class}")}
+		l.given("wanted: true").ready().given("wanted: false").ready().given("other: 1").ready()
+	})
+}
+
+func TestAllKindsFollowTheirClustersConnection(t *testing.T) {
+	eachFleet(t, func(f *fleet) {
+		xrs := append(f.oneOfEachKind(), f.registered)
+		xrs[1].Object.Set("spec.deliveries", parse(f.t, "all: {secret: {name: copy, namespace: shop, clusterSelector: {}}, allowPlaintext: true}"))
+		settleReady(f.t, f.World, xrs...)
+		f.Record = nil
+		f.OnDelete = func(c *sim.Cluster, o sim.Object) {
+			if c == f.Kyma && o.Text("kind") != "ConfigMap" || o.Text("kind") == "InstanceMapping" {
+				f.t.Errorf("%s is deleted", o.Key())
+			}
+		}
+		f.Plane.Put(sim.Secret("crossplane-system", "renewed", map[string]string{"kubeconfig": "users: [renewed]"}))
+		for _, step := range []struct {
+			connection string
+			configs    []string
+		}{
+			{"kymaConnectionRef: {secretRef: {name: renewed}}", []string{"production"}},
+			{"providerConfigRef: {name: kyma}", nil},
+			{"kymaConnectionRef: {secretRef: {name: production-kubeconfig}}", []string{"production"}},
+		} {
+			f.registered.Object.Set("spec.kymaConnectionRef", nil)
+			f.registered.Object.Set("spec.providerConfigRef", nil)
+			maps.Copy(f.registered.Object.Map("spec"), parse(f.t, step.connection))
+			settleReady(f.t, f.World, xrs...)
+			wantRecord(f.t, f.World)
+			f.wantConfigs(step.configs...)
+		}
+
+		f.OnDelete = nil
+		remove(f.t, f.World, xrs...)
+		if left := slices.Concat(f.Plane.All("Usage"), f.Plane.All("ClusterUsage"), f.Plane.All("Object")); len(left) > 0 || f.configs() != nil {
+			f.t.Errorf("%d Usages and Objects are left, and %v", len(left), f.configs())
+		}
 	})
 }
 

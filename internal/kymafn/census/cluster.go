@@ -39,6 +39,10 @@ func connectionOf(t lifecycle.Target, namespace string) connection {
 	return connection{object.Config{Kind: kind, Name: name}, namespace}
 }
 
+func connectionOfItem(item *inventory.Item) connection {
+	return connectionOf(inventory.TargetOf(item.Object.Config, item.TargetRef), item.Ref.Namespace)
+}
+
 // A kubeconfig is the place of one: a key of a Secret.
 type kubeconfig struct {
 	Namespace string `json:"namespace"`
@@ -55,11 +59,13 @@ type clusters struct {
 	byKubeconfig map[kubeconfig][]string
 	// byID has a connection for each CLUSTER_ID that was read.
 	byID map[string]connection
+	// offered has the KymaClusters' ProviderConfigs, by composition resource name.
+	offered map[string]connection
 }
 
 // readClusters needs all its lists if Rows are to be picked by these names.
 func (r *reader) readClusters(ctx context.Context, composites []*composite, needed bool) (*clusters, error) {
-	c := &clusters{map[connection]kubeconfig{}, map[object.Config][]string{}, map[kubeconfig][]string{}, map[string]connection{}}
+	c := &clusters{map[connection]kubeconfig{}, map[object.Config][]string{}, map[kubeconfig][]string{}, map[string]connection{}, map[string]connection{}}
 	for _, source := range []struct {
 		kind     kube.Ref
 		selector string
@@ -113,9 +119,22 @@ func (c *clusters) addProviderConfig(body *structpb.Struct) {
 	// where the KymaCluster itself names only a KymaEnvironmentBinding.
 	if xr, _ := kube.Controller(body); (kube.Ref{APIVersion: xr.APIVersion, Kind: xr.Kind}).GroupKind() == cluster.KymaCluster.GroupKind() {
 		c.byKubeconfig[source] = append(c.byKubeconfig[source], xr.Name)
+		c.offered[kube.Annotation(body, kube.AnnotationResourceName)] = connection{Config: config}
 		// Its ClusterProviderConfig has the same name.
 		c.kubeconfigs[connection{Config: config.Defaulted(true)}] = source
 	}
+}
+
+// ofRecord returns the connection of a Record. A claim that shares a ProviderConfig
+// records the one that it would compose.
+func (c *clusters) ofRecord(x *composite, r lifecycle.Record) connection {
+	via := connectionOf(r.Target, x.XR.Namespace)
+	for name, shared := range c.offered {
+		if x.XR.ChildName(name) == via.Name {
+			return shared
+		}
+	}
+	return via
 }
 
 // readOwnID is for mappings into Crossplane's own cluster, whose ID no composed resource shows.
@@ -137,7 +156,7 @@ func (x *composite) clusterIDs() map[string]connection {
 	ids := map[string]connection{}
 	for _, item := range x.OfEntry(stored.SharedEntry) {
 		if id := clusterIDIn(item.Live); id != "" {
-			ids[id] = connectionOf(item.Target, item.Ref.Namespace)
+			ids[id] = connectionOfItem(item)
 		}
 	}
 	return ids

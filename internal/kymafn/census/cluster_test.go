@@ -92,3 +92,18 @@ func TestOwnClusterIDIsOnlyDetail(t *testing.T) {
 		t.Errorf("notes: -want, +got:\n%s", diff)
 	}
 }
+
+func TestClusterOfAClaimThatSharesAProviderConfig(t *testing.T) {
+	w := newWorld(t)
+	w.register()
+	w.claim("KymaServiceInstance", "db", "kymaClusterRef: {name: prod}, deletionProtection: true, forProvider: {namespace: shop, "+hanaPlan+"}")
+	if got := w.Plane.All("ProviderConfig"); len(got) != 1 {
+		t.Fatalf("want one ProviderConfig, got %d", len(got))
+	}
+	wantTable(t, "with its Object", w.take(Filter{Cluster: "prod"}).Rows, "NAME CLUSTER", []string{"db prod"})
+
+	for _, o := range w.Plane.All("Object") {
+		delete(w.Plane.Objects, o.Key())
+	}
+	wantTable(t, "with only its ledger", w.take(Filter{Cluster: "prod"}).Rows, "NAME CLUSTER STATE", []string{"db prod Unknown"})
+}

@@ -134,6 +134,9 @@ func (x *xrIndex) compositeOf(ctx context.Context, resources []*structpb.Struct)
 		c.claim = cmp.Or(c.claim, claimInLabels(resource))
 	}
 	c.Inventory = inventory.Read(observed)
+	if body != nil {
+		c.XR.Identity = stored.IdentityOf(body, inventory.ClaimOf(body))
+	}
 	return c
 }
 

@@ -87,7 +87,7 @@ func (f fleet) rowOfItem(x *composite, item *inventory.Item, record *lifecycle.R
 		return row
 	}
 
-	row.setCluster(f.clusters.names(connectionOf(item.Target, item.Ref.Namespace)))
+	row.setCluster(f.clusters.names(connectionOfItem(item)))
 	if item.Target.Kind == lifecycle.KindBinding {
 		row.setInstance(f.instances.of(item, body))
 		return row
@@ -110,7 +110,7 @@ func (f fleet) rowOfRecord(x *composite, r lifecycle.Record) Row {
 	if ledger := x.Observed(stored.Ledger); ledger != nil {
 		row.Composed = Resource(ledger.Ref)
 	}
-	via := connectionOf(r.Target, x.XR.Namespace)
+	via := f.clusters.ofRecord(x, r)
 	row.setCluster(f.clusters.names(via))
 	row.setInstance(f.instances.withID(r.ID))
 	row.setRecord(r)
