@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"unicode/utf8"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -62,7 +63,11 @@ type decoder struct {
 	strings batch[structpb.Value_StringValue]
 	objects batch[structpb.Value_StructValue]
 	structs batch[structpb.Struct]
+	texts   strings.Builder
 }
+
+// textBatch is the size of the allocations that short strings share.
+const textBatch = 2048
 
 // A batch allocates many small values at once. Those of one request all end together.
 type batch[T any] []T
@@ -93,6 +98,13 @@ func (f *field) is(number protowire.Number, kind protowire.Type) bool {
 func (d *decoder) next(b *[]byte, f *field) bool {
 	if len(*b) == 0 || d.err != nil {
 		return false
+	}
+	// Most fields are short, so that their tag and their length have one byte each.
+	if head := *b; len(head) > 1 && head[0]|head[1] < 0x80 && int(head[1]) <= len(head)-2 {
+		if f.number, f.kind = protowire.DecodeTag(uint64(head[0])); f.number > 0 && f.kind == protowire.BytesType {
+			f.bytes, *b = head[2:2+head[1]], head[2+head[1]:]
+			return true
+		}
 	}
 	var tag, n int
 	if f.number, f.kind, tag = protowire.ConsumeTag(*b); tag < 0 {
@@ -132,7 +144,16 @@ func (d *decoder) text(b []byte) string {
 	if !utf8.Valid(b) {
 		d.err = errNotUTF8
 	}
-	return string(b)
+	if len(b) > textBatch/8 {
+		return string(b)
+	}
+	if d.texts.Cap()-d.texts.Len() < len(b) {
+		d.texts.Reset()
+		d.texts.Grow(textBatch)
+	}
+	start := d.texts.Len()
+	d.texts.Write(b)
+	return d.texts.String()[start:]
 }
 
 // message needs no depth limit: in the protocol only Structs hold themselves.

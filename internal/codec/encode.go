@@ -70,10 +70,13 @@ func (e *encoder) message(m protoreflect.Message) {
 		return
 	}
 	e.prepend(m.GetUnknown())
-	scalars := m.New()
+	var scalars protoreflect.Message
 	m.Range(func(fd protoreflect.FieldDescriptor, v protoreflect.Value) bool {
 		switch {
 		case !holdsMessages(fd):
+			if scalars == nil {
+				scalars = m.New()
+			}
 			scalars.Set(fd, v)
 		case fd.IsMap():
 			v.Map().Range(func(key protoreflect.MapKey, v protoreflect.Value) bool {
@@ -91,9 +94,11 @@ func (e *encoder) message(m protoreflect.Message) {
 		}
 		return true
 	})
-	b, err := proto.Marshal(scalars.Interface())
-	e.err = cmp.Or(e.err, err)
-	e.prepend(b)
+	if scalars != nil {
+		b, err := proto.Marshal(scalars.Interface())
+		e.err = cmp.Or(e.err, err)
+		e.prepend(b)
+	}
 }
 
 func (e *encoder) field(number protowire.Number, m protoreflect.Message) {
