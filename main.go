@@ -25,6 +25,10 @@ var version = "devel"
 // grace ends before the 30 seconds after which Kubernetes kills a pod.
 const grace = 20 * time.Second
 
+// connectionAge is how long a new replica may go unused. Crossplane spreads its calls over
+// the replicas that it has looked up, and looks again only when a connection ends.
+const connectionAge = time.Minute
+
 // CLI holds the flags.
 type CLI struct {
 	Debug              bool             `help:"Log each call." short:"d"`
@@ -88,6 +92,7 @@ func (c *CLI) serverOptions() server.Options {
 		MaxRequest:     c.MaxRecvMessageSize << 20,
 		MetricsAddress: c.MetricsAddress,
 		Grace:          grace,
+		ConnectionAge:  connectionAge,
 	}
 }
 

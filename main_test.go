@@ -27,12 +27,12 @@ func TestFlags(t *testing.T) {
 	}{
 		"Defaults": {
 			reason: "Crossplane passes no flag, only the folder of certificates in the environment.",
-			want:   server.Options{Network: "tcp", Address: ":9443", CertsDir: "/tls/server", MaxRequest: 16 << 20, MetricsAddress: ":8080", Grace: grace},
+			want:   server.Options{Network: "tcp", Address: ":9443", CertsDir: "/tls/server", MaxRequest: 16 << 20, MetricsAddress: ":8080", Grace: grace, ConnectionAge: connectionAge},
 		},
 		"All": {
 			reason: "Each flag reaches the server.",
 			args:   "--network=unix --address=fn.sock --tls-certs-dir=certs --insecure --max-recv-message-size=2047 --metrics-address=",
-			want:   server.Options{Network: "unix", Address: "fn.sock", CertsDir: "certs", Insecure: true, MaxRequest: 2047 << 20, Grace: grace},
+			want:   server.Options{Network: "unix", Address: "fn.sock", CertsDir: "certs", Insecure: true, MaxRequest: 2047 << 20, Grace: grace, ConnectionAge: connectionAge},
 		},
 		"SizeInBytes": {reason: "A size in bytes would overflow.", args: "--max-recv-message-size=4194304", wantErr: "--max-recv-message-size is in MiB"},
 		"NoSize":      {reason: "No request would fit.", args: "--max-recv-message-size=0", wantErr: "from 1 to 2047"},

@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	function "github.com/crossplane/function-sdk-go"
@@ -26,6 +27,7 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/reflection"
 
@@ -51,6 +53,8 @@ type Options struct {
 	Collectors []prometheus.Collector
 	// Grace is how long calls may take to finish once the Server is to stop.
 	Grace time.Duration
+	// ConnectionAge, if set, is when a client is asked to connect anew. Its calls go on.
+	ConnectionAge time.Duration
 }
 
 // A Server serves one function.
@@ -77,6 +81,9 @@ func Listen(ctx context.Context, f fnv1.FunctionRunnerServiceServer, o Options) 
 	options := []grpc.ServerOption{
 		grpc.Creds(creds),
 		grpc.MaxRecvMsgSize(o.MaxRequest),
+		// A worker keeps the stack that it has grown. While all are busy, a call gets a new goroutine.
+		grpc.NumStreamWorkers(uint32(runtime.GOMAXPROCS(0))),
+		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionAge: o.ConnectionAge}),
 		grpc.ForceServerCodecV2(measuring{codec.Codec{MaxMemory: memoryPerByte * o.MaxRequest}, sizes}),
 	}
 	if o.MetricsAddress != "" {
