@@ -64,7 +64,7 @@ func To(req *fnv1.RunFunctionRequest, p *plan.Plan, o Options) Reply {
 	summary := *cmp.Or(p.Relayed, new(reason.Summarize(all)))
 
 	call := p.Ask(p.ContextWithNote(r.kept, r.declaredAll))
-	rsp := response.To(req, nextLook(p.XR.Body, summary.Reason, min(o.TTL, cmp.Or(p.DueIn, o.TTL)), p.LookWithin))
+	rsp := response.To(req, nextLook(p.XR.Body, summary, p.Now, min(o.TTL, cmp.Or(p.DueIn, o.TTL)), p.LookWithin))
 	rsp.Desired = &fnv1.State{Composite: composite(req, p.Status, len(findings) == 0, r.holds != nil), Resources: r.resources}
 	rsp.Context, rsp.Requirements = call.Context, call.Requirements
 	setCondition(rsp, plan.Condition{Type: reason.ConditionType, Holds: summary.Reason == reason.Available, Problem: summary})

@@ -20,14 +20,24 @@ const (
 // stack is enough of a burst to open it, and then only the TTL brings the next
 // reconcile. The XR shows an open breaker one reconcile late, so the TTL is also
 // short while it is busy. Within, if set, is what an entry has asked for.
-func nextLook(xr *structpb.Struct, now reason.Reason, ttl, within time.Duration) time.Duration {
+//
+// The longer an XR has waited for one thing, the less often it looks. Otherwise a fleet
+// that waits would take the API server from the very provider that it waits for.
+func nextLook(xr *structpb.Struct, state reason.Problem, now time.Time, ttl, within time.Duration) time.Duration {
 	throttled := kube.ConditionOf(xr, "Responsive").Status == "False"
-	before := reason.Reason(kube.ConditionOf(xr, reason.ConditionType).Reason)
+	before := kube.ConditionOf(xr, reason.ConditionType)
+	var waited time.Duration
+	if before.Reason == string(state.Reason) && before.Message == state.Message && !before.Since().IsZero() {
+		waited = now.Sub(before.Since())
+	}
+	idle := min(idleTTL, cmp.Or(within, idleTTL))
 	switch {
-	case throttled && now.InProgress():
-		return min(ttl, busyTTL)
-	case throttled, before != "" && (now.InProgress() || now != before):
-		return min(ttl, idleTTL, cmp.Or(within, idleTTL))
+	case throttled && state.Reason.InProgress():
+		return min(ttl, idle, max(busyTTL, (waited/4).Truncate(time.Second)))
+	case throttled:
+		return min(ttl, idle)
+	case before.Reason != "" && (state.Reason.InProgress() || before.Reason != string(state.Reason)):
+		return min(ttl, max(idle, (2*waited).Truncate(time.Second)))
 	}
 	return ttl
 }

@@ -26,7 +26,37 @@ func TestNextLook(t *testing.T) {
 		xr := sim.Object{}
 		xr.SetCondition(reason.ConditionType, tc.before == reason.Available, string(tc.before), "")
 		xr.SetCondition("Responsive", !tc.throttled, "", "")
-		if got := nextLook(xr.Struct(), tc.now, time.Minute, 0); got != tc.want {
+		if got := nextLook(xr.Struct(), reason.Problem{Reason: tc.now}, time.Time{}, time.Minute, 0); got != tc.want {
+			t.Errorf("%s: %s\nwant %s, got %s", name, tc.reason, tc.want, got)
+		}
+	}
+}
+
+func TestNextLookBacksOff(t *testing.T) {
+	since := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
+	for name, tc := range map[string]struct {
+		reason         string
+		message        string
+		throttled      bool
+		waited, within time.Duration
+		want           time.Duration
+	}{
+		"Briefly":         {"The breaker may have opened unseen.", "same", false, 5 * time.Second, 0, idleTTL},
+		"Longer":          {"That gets less likely.", "same", false, 15 * time.Second, 0, 30 * time.Second},
+		"Long":            {"It costs what an XR at rest does.", "same", false, time.Hour, 0, time.Minute},
+		"Progress":        {"Another message is a new wait.", "other", false, time.Hour, 0, idleTTL},
+		"Throttled":       {"It loses a quarter of the wait at most.", "same", true, 20 * time.Second, 0, 5 * time.Second},
+		"ThrottledLong":   {"It looks no less often than at rest.", "same", true, time.Hour, 0, idleTTL},
+		"ThrottledMirror": {"A rotation still arrives in time.", "same", true, time.Hour, 4 * time.Second, 4 * time.Second},
+		"ThrottledMoves":  {"Another message is a new wait.", "other", true, time.Hour, 0, busyTTL},
+		"ClockBehind":     {"The function's clock is not Crossplane's.", "same", true, -time.Hour, 0, busyTTL},
+	} {
+		xr := sim.Object{}
+		xr.SetCondition(reason.ConditionType, false, string(reason.Provisioning), "same")
+		xr.Set("status.conditions[0].lastTransitionTime", since.Format(time.RFC3339))
+		xr.SetCondition("Responsive", !tc.throttled, "", "")
+		state := reason.Problem{Reason: reason.Provisioning, Message: tc.message}
+		if got := nextLook(xr.Struct(), state, since.Add(tc.waited), time.Minute, tc.within); got != tc.want {
 			t.Errorf("%s: %s\nwant %s, got %s", name, tc.reason, tc.want, got)
 		}
 	}
