@@ -8,3 +8,4 @@ resources:
 - activation.yaml
 - function.yaml
 - configuration.yaml
+- keep.yaml

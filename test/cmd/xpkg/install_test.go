@@ -121,11 +121,31 @@ func TestInstall(t *testing.T) {
 	s.Eventually(hasKinds(s, r))
 
 	offer(s)
-	claimEachKind(s, asNamespaced, "db")
+	claims := claimEachKind(s, asNamespaced, "db")
 	s.Eventually(s.ControlPlane.Apply("{apiVersion: " + asNamespaced + ", kind: GrantReview, metadata: {name: grants}, spec: {}}").Ready())
 	if got := s.Shell(s.AdminKubeconfig(), "kubectl get providers,functions --output name | wc -l"); strings.TrimSpace(got) != "3" {
 		t.Errorf("want each package installed once, got %s", got)
 	}
+	uninstall(t, s, r, claims)
+}
+
+// uninstall deletes the folder by mistake, and then does what the refusal says.
+func uninstall(t *testing.T, s *kit.Scenario, r release, claims []*kit.Resource) {
+	t.Helper()
+	steady := []kit.Check{s.NoNewCalls()}
+	for _, claim := range claims {
+		steady = append(steady, claim.FieldIs("metadata.deletionTimestamp", ""))
+	}
+	_, err := s.TryShell(s.AdminKubeconfig(), "kubectl delete --wait=false -k "+r.installFolder())
+	if strings.Count(fmt.Sprint(err), "first remove its label") != 3 {
+		t.Fatalf("want the deletes of three packages refused, got %v", err)
+	}
+	s.Consistently(10*time.Second, steady...)
+
+	s.Shell(s.AdminKubeconfig(), "kubectl apply -k "+r.installFolder())
+	const remove = "kubectl delete configuration configuration-kyma --dry-run=server"
+	s.Eventually(kit.Not(func() error { _, err := s.TryShell(s.AdminKubeconfig(), remove); return err }, "the Configuration is not kept again"))
+	s.Shell(s.AdminKubeconfig(), "kubectl label configuration configuration-kyma kyma.fn.crossplane.io/keep-\n"+remove)
 }
 
 // firstInstall is how format version 1 was installed. Crossplane's own install makes the policy.
