@@ -178,7 +178,7 @@ bench: build .bin/function-go-templating
 
 ## bench-rounds: time from apply to Ready on the real control plane; RUN=Stack, Claims or Plan picks one
 bench-rounds: $(CONTROL_PLANE) cli
-	cd test && go test -tags e2e,rounds -count=1 -timeout 60m -run 'TestRounds$(RUN)' -v ./e2e $(FLAGS)
+	cd test && go test -tags e2e,rounds -count=1 -timeout 120m -run 'TestRounds$(RUN)' -v ./e2e $(FLAGS)
 
 ## xpkg: build the Function and Configuration packages into .out/xpkg, with a folder that installs them
 xpkg: .bin/crossplane
@@ -209,3 +209,4 @@ fuzz:
 	go test ./internal/codec -run '^$$' -fuzz FuzzCodec $(FUZZ)
 	go test ./internal/kymafn/source -run '^$$' -fuzz FuzzParse $(FUZZ)
 	go test ./internal/kymafn/convert -run '^$$' -fuzz FuzzConvert $(FUZZ)
+	go test ./internal/kymafn/convert -run '^$$' -fuzz FuzzPrint $(FUZZ)

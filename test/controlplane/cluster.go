@@ -32,7 +32,7 @@ func (p *Plane) Clusters() []*Cluster { return []*Cluster{p.ControlPlane, p.Kyma
 func (p *Plane) startClusters(ctx context.Context) error {
 	etcd, peer := loopback(freePort()), "http://"+loopback(freePort())
 	if err := p.spawn(command{name: "etcd", binary: "etcd", args: []string{
-		"--data-dir=" + p.state("etcd"), "--unsafe-no-fsync",
+		"--data-dir=" + p.state("etcd"), "--unsafe-no-fsync", "--quota-backend-bytes=8000000000",
 		"--listen-client-urls=http://" + etcd, "--advertise-client-urls=http://" + etcd,
 		"--listen-peer-urls=" + peer, "--initial-advertise-peer-urls=" + peer, "--initial-cluster=default=" + peer,
 	}}); err != nil {

@@ -50,6 +50,13 @@ func (p *Plane) startFunctions(ctx context.Context) error {
 }
 
 func (p *Plane) startFunction(ctx context.Context, name, binary string, flags ...string) error {
+	if err := errors.Join(p.serveFunction(ctx, name, binary, flags...), p.ControlPlane.Apply(ctx, fmt.Sprintf(functionManifests, name))); err != nil {
+		return err
+	}
+	return p.setEndpoint(ctx, name, p.functionAddress(name))
+}
+
+func (p *Plane) serveFunction(ctx context.Context, name, binary string, flags ...string) error {
 	address := loopback(freePort())
 	args := append(slices.Clone(flags), "--address="+address, "--tls-certs-dir="+p.stateDir)
 	if err := p.spawn(command{name: name, binary: p.built(binary), args: args}); err != nil {
@@ -58,9 +65,17 @@ func (p *Plane) startFunction(ctx context.Context, name, binary string, flags ..
 	p.mu.Lock()
 	p.functionAddresses[name] = address
 	p.mu.Unlock()
-	if err := p.ControlPlane.Apply(ctx, fmt.Sprintf(functionManifests, name)); err != nil {
-		return err
-	}
+	return p.awaitListener(ctx, name, address)
+}
+
+func (p *Plane) functionAddress(name string) string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.functionAddresses[name]
+}
+
+// setEndpoint tells Crossplane where to call a Function.
+func (p *Plane) setEndpoint(ctx context.Context, name, address string) error {
 	revision := &unstructured.Unstructured{}
 	revision.SetAPIVersion("pkg.crossplane.io/v1")
 	revision.SetKind("FunctionRevision")
@@ -69,7 +84,7 @@ func (p *Plane) startFunction(ctx context.Context, name, binary string, flags ..
 	if err := p.ControlPlane.Client.Status().Patch(ctx, revision, client.RawPatch(types.MergePatchType, status)); err != nil {
 		return fmt.Errorf("cannot register %s: %w", name, err)
 	}
-	return p.awaitListener(ctx, name, address)
+	return nil
 }
 
 // StartFormat1 registers a further Function, which runs function-kyma as it was at
@@ -100,15 +115,11 @@ func (p *Plane) replaceFunction(ctx context.Context, name, binary string) error 
 	if old == nil {
 		return fmt.Errorf("cannot restart %s: it is not running", name)
 	}
-	p.mu.Lock()
-	address := p.functionAddresses[name]
-	p.mu.Unlock()
-
 	old.stop(syscall.SIGTERM)
 	if err := p.spawn(command{name: name, binary: p.built(binary), args: old.args}); err != nil {
 		return err
 	}
-	return p.awaitListener(ctx, name, address)
+	return p.awaitListener(ctx, name, p.functionAddress(name))
 }
 
 // FunctionLogs returns the log of each Function that runs some release of function-kyma.

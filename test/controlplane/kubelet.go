@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -115,7 +114,7 @@ func (k *kubelet) startFunctionOf(ctx context.Context, d *appsv1.Deployment) err
 	if err := errors.Join(writeFiles(dir, certificates.Data), k.pullProgram(pod.Spec.Containers[0].Image, dir+"/function")); err != nil {
 		return err
 	}
-	if err := resolveToLoopback(pod.Labels["pkg.crossplane.io/function"] + "." + d.Namespace); err != nil {
+	if err := setHosts("127.0.0.1 localhost " + pod.Labels["pkg.crossplane.io/function"] + "." + d.Namespace); err != nil {
 		return err
 	}
 	if old := k.forget(FunctionKyma); old != nil {
@@ -127,13 +126,4 @@ func (k *kubelet) startFunctionOf(ctx context.Context, d *appsv1.Deployment) err
 		return err
 	}
 	return k.awaitListener(ctx, FunctionKyma, address)
-}
-
-// resolveToLoopback makes a Service's name known in the private mount namespace.
-func resolveToLoopback(host string) error {
-	const file = "/var/run/hosts"
-	if err := os.WriteFile(file, []byte("127.0.0.1 localhost "+host+"\n"), 0o644); err != nil {
-		return err
-	}
-	return bindMount(file, "/etc/hosts")
 }

@@ -5,7 +5,9 @@ import (
 	"io"
 	"math/rand/v2"
 	"net"
+	"os"
 	"strconv"
+	"strings"
 	"sync/atomic"
 )
 
@@ -31,6 +33,15 @@ func freePort() int {
 }
 
 func loopback(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }
+
+// setHosts makes Services' names known in the private mount namespace.
+func setHosts(lines ...string) error {
+	const file = "/var/run/hosts"
+	if err := os.WriteFile(file, []byte(strings.Join(lines, "\n")+"\n"), 0o644); err != nil {
+		return err
+	}
+	return bindMount(file, "/etc/hosts")
+}
 
 func (p *Plane) awaitListener(ctx context.Context, what, address string) error {
 	return p.await(ctx, what, func(ctx context.Context) error {

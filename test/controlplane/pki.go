@@ -51,6 +51,7 @@ func (ca *keyPair) issue(user string, groups ...string) (*keyPair, error) {
 	return newKeyPair(ca, key, &pem.Block{Type: "EC PRIVATE KEY", Bytes: keyDER}, &x509.Certificate{
 		Subject:     pkix.Name{CommonName: user, Organization: groups},
 		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		DNSNames:    []string{replicasHost},
 		KeyUsage:    x509.KeyUsageDigitalSignature,
 		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth, x509.ExtKeyUsageClientAuth},
 	})

@@ -45,7 +45,7 @@ func (p *Plane) spawn(c command) error {
 	defer closeQuietly(log)
 	cmd := exec.Command(c.binary, c.args...)
 	// Processor time bounds the scenarios, so memory is traded for it.
-	cmd.Env = append([]string{"HOME=" + p.stateDir, "GOGC=400"}, c.env...)
+	cmd.Env = append([]string{"HOME=" + p.stateDir, "GOGC=400", "GOMEMLIMIT=10GiB"}, c.env...)
 	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, childAttributes()
 
 	started, exited := make(chan error), make(chan struct{})

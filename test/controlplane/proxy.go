@@ -59,21 +59,21 @@ func (p *Proxy) Down() {
 	}
 }
 
-// Forward connects a listener's clients to the target. When the context ends it
+// Forward connects a listener's clients to the targets, in turn. When the context ends it
 // closes the listener and the connections, and returns.
-func Forward(ctx context.Context, listener net.Listener, target string) {
+func Forward(ctx context.Context, listener net.Listener, targets ...string) {
 	var work sync.WaitGroup
 	defer work.Wait()
 	work.Go(func() {
 		<-ctx.Done()
 		closeQuietly(listener)
 	})
-	for {
+	for turn := 0; ; turn++ {
 		client, err := listener.Accept()
 		if err != nil {
 			return
 		}
-		work.Go(func() { splice(ctx, client, target) })
+		work.Go(func() { splice(ctx, client, targets[turn%len(targets)]) })
 	}
 }
 

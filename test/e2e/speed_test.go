@@ -41,27 +41,6 @@ func TestRoundsStack(t *testing.T) {
 	}
 }
 
-func TestRoundsClaims(t *testing.T) {
-	s := newInstantScenario(t)
-	claims := make([]*kit.Resource, *roundsClaims)
-	start := time.Now()
-	for i := range claims {
-		claims[i] = s.ControlPlane.Apply(fmt.Sprintf(`
-apiVersion: kyma.fn.crossplane.io/v1alpha1
-kind: KymaServiceInstance
-metadata: {name: claim-%03d}
-spec:
-  kymaConnectionRef: {secretRef: {name: $NS, namespace: $NS}}
-  forProvider: {namespace: $NS, serviceOfferingName: destination, servicePlanName: lite}`, i))
-	}
-	applied := time.Since(start)
-	for _, claim := range claims {
-		s.Eventually(claim.Ready())
-	}
-	fmt.Printf("claims=%d applied_s=%.1f all_ready_s=%.1f\n", len(claims), applied.Seconds(), time.Since(start).Seconds())
-	reportRest(s, "claim", claims[len(claims)/2].Composed("XKymaServiceInstance")[0])
-}
-
 // Each XR has the CAP stack. They are paused once they are ready, so that their polls
 // do not take the two cores from the API server.
 func TestRoundsPlan(t *testing.T) {

@@ -29,16 +29,36 @@ func (s *Scenario) RollBackFunction() {
 	s.must(plane.RollBackFunction(s.t.Context(), s.function))
 }
 
+// AddReplica makes two processes share the calls of all scenarios.
+func (s *Scenario) AddReplica() {
+	s.t.Helper()
+	s.must(plane.AddReplica(s.t.Context()))
+}
+
 // FunctionCalls counts the lines of function-kyma's debug log that name the XR.
 // The function writes one for each call.
 func (s *Scenario) FunctionCalls(xr *Resource) int {
 	s.t.Helper()
-	calls, name := 0, []byte(strconv.Quote(xr.Kind+" "+path.Join(xr.Namespace, xr.Name)))
-	s.must(controlplane.ScanLog(plane.LogFile(s.function), func(line []byte) error {
-		if bytes.Contains(line, name) {
-			calls++
+	return s.LogLines(s.function, strconv.Quote(xr.Kind+" "+path.Join(xr.Namespace, xr.Name)))
+}
+
+// LogLines counts the lines of a process's log that mention a text.
+func (s *Scenario) LogLines(process, mentioning string) (lines int) {
+	s.t.Helper()
+	text := []byte(s.Expand(mentioning))
+	s.must(controlplane.ScanLog(plane.LogFile(process), func(line []byte) error {
+		if bytes.Contains(line, text) {
+			lines++
 		}
 		return nil
 	}))
-	return calls
+	return lines
+}
+
+// Consumption returns what each process has taken so far, by name.
+func (s *Scenario) Consumption() map[string]controlplane.Consumption {
+	s.t.Helper()
+	all, err := plane.Consumption()
+	s.must(err)
+	return all
 }
