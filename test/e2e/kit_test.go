@@ -76,3 +76,17 @@ func TestKitAwaitsAnEditedComposition(t *testing.T) {
 		s.Now(xr.FieldIs("status.databaseID", id))
 	}
 }
+
+func TestKitSeesAFlap(t *testing.T) {
+	s := kit.New(t)
+	example := s.Services("$NS", "cluster: null", "instances: {auth: {"+anXSUAA+"}}")
+	xr := example.Create("$NS", "{}")
+	steady := xr.NeverFlaps()
+	s.Now(steady)
+
+	example.Edit("instances: {other: {observeOnly: true}}")
+	s.Eventually(xr.Has("Ready", "False", ""))
+	example.Edit("instances: {other: null}")
+	s.Eventually(xr.Available())
+	s.Eventually(kit.Not(steady, "the flap is not seen"))
+}

@@ -48,23 +48,6 @@ func (r *Resource) Warned(reason string, messageParts ...string) Check {
 	}
 }
 
-// NeverFlaps checks that Ready has not changed since this call, however briefly.
-// It first lets Ready age: from a lagging cache, Crossplane briefly writes back
-// the conditions that an XR had just before.
-func (r *Resource) NeverFlaps() Check {
-	r.c.s.t.Helper()
-	const path = `status.conditions[?(@.type=="Ready")].lastTransitionTime`
-	var since time.Time
-	r.c.s.Eventually(func() error {
-		ready := r.Condition("Ready")
-		if since = ready.LastTransitionTime.Time; ready.Status != "True" || time.Since(since) < 15*time.Second {
-			return fmt.Errorf("%s: Ready has been %s for %s", r, ready.Status, time.Since(since))
-		}
-		return nil
-	})
-	return r.FieldIs(path, since.UTC().Format(time.RFC3339))
-}
-
 // Hurry never fails. While a teardown is awaited with it, Crossplane looks at
 // each Usage among the resources every ten seconds instead of every thirty.
 func Hurry(resources ...*Resource) Check {
