@@ -37,7 +37,7 @@ func nextLook(xr *structpb.Struct, state reason.Problem, now time.Time, ttl, wit
 	case throttled:
 		return min(ttl, idle)
 	case before.Reason != "" && (state.Reason.InProgress() || before.Reason != string(state.Reason)):
-		return min(ttl, max(idle, (2*waited).Truncate(time.Second)))
+		return min(ttl, cmp.Or(within, ttl), max(idle, (2*waited).Truncate(time.Second)))
 	}
 	return ttl
 }

@@ -44,6 +44,7 @@ func TestNextLookBacksOff(t *testing.T) {
 		"Briefly":         {"The breaker may have opened unseen.", "same", false, 5 * time.Second, 0, idleTTL},
 		"Longer":          {"That gets less likely.", "same", false, 15 * time.Second, 0, 30 * time.Second},
 		"Long":            {"It costs what an XR at rest does.", "same", false, time.Hour, 0, time.Minute},
+		"LongMirror":      {"A rotation arrives in time even if it has.", "same", false, time.Hour, 20 * time.Second, 20 * time.Second},
 		"Progress":        {"Another message is a new wait.", "other", false, time.Hour, 0, idleTTL},
 		"Throttled":       {"It loses a quarter of the wait at most.", "same", true, 20 * time.Second, 0, 5 * time.Second},
 		"ThrottledLong":   {"It looks no less often than at rest.", "same", true, time.Hour, 0, idleTTL},
