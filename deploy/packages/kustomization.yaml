@@ -8,4 +8,6 @@ resources:
 - activation.yaml
 - function.yaml
 - configuration.yaml
-- keep.yaml
+# deploy/keep.yaml refuses to delete what has this label.
+labels:
+- pairs: {kyma.fn.crossplane.io/keep: "true"}

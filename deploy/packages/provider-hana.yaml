@@ -17,7 +17,6 @@ apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
   name: sap-crossplane-provider-hana-crossplane-provider-hana
-  labels: {kyma.fn.crossplane.io/keep: "true"}
 spec:
   package: ghcr.io/sap/crossplane-provider-hana/crossplane/provider-hana:v0.1.4
   runtimeConfigRef:

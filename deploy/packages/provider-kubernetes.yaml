@@ -12,7 +12,6 @@ apiVersion: pkg.crossplane.io/v1
 kind: Provider
 metadata:
   name: crossplane-contrib-provider-kubernetes
-  labels: {kyma.fn.crossplane.io/keep: "true"}
 spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-kubernetes:v1.4.1
   runtimeConfigRef:

@@ -51,7 +51,7 @@ func install(t *testing.T, s *kit.Scenario, r release) {
 	t.Helper()
 	must(0, r.writeInstallFolder())
 	ran := 0
-	for _, block := range s.Blocks("install.md", ".out/xpkg/install", r.installFolder(), "deploy/kyma", root+"/deploy/kyma") {
+	for _, block := range s.Blocks("install.md", ".out/xpkg/install", r.installFolder(), "deploy/", root+"/deploy/") {
 		switch {
 		case strings.Contains(block.Text, "deploy/kyma"):
 			s.Shell(s.Kyma.Kubeconfig("admin", "system:masters"), block.Text)
@@ -62,8 +62,8 @@ func install(t *testing.T, s *kit.Scenario, r release) {
 		}
 		ran++
 	}
-	if ran != 2 {
-		t.Fatalf("want the page to have two steps with kubectl, got %d", ran)
+	if ran != 3 {
+		t.Fatalf("want the page to have three steps with kubectl, got %d", ran)
 	}
 }
 
@@ -126,26 +126,27 @@ func TestInstall(t *testing.T) {
 	if got := s.Shell(s.AdminKubeconfig(), "kubectl get providers,functions --output name | wc -l"); strings.TrimSpace(got) != "3" {
 		t.Errorf("want each package installed once, got %s", got)
 	}
-	uninstall(t, s, r, claims)
+	deleteByMistake(t, s, r, claims)
 }
 
-// uninstall deletes the folder by mistake, and then does what the refusal says.
-func uninstall(t *testing.T, s *kit.Scenario, r release, claims []*kit.Resource) {
+// deleteByMistake deletes the folder twice, and then does what the refusal says.
+func deleteByMistake(t *testing.T, s *kit.Scenario, r release, claims []*kit.Resource) {
 	t.Helper()
 	steady := []kit.Check{s.NoNewCalls()}
 	for _, claim := range claims {
 		steady = append(steady, claim.FieldIs("metadata.deletionTimestamp", ""))
 	}
-	_, err := s.TryShell(s.AdminKubeconfig(), "kubectl delete --wait=false -k "+r.installFolder())
-	if strings.Count(fmt.Sprint(err), "first remove its label") != 3 {
-		t.Fatalf("want the deletes of three packages refused, got %v", err)
+	for range 2 {
+		_, err := s.TryShell(s.AdminKubeconfig(), "kubectl delete --wait=false --ignore-not-found -k "+r.installFolder())
+		if strings.Count(fmt.Sprint(err), "first remove its label") != 7 {
+			t.Fatalf("want the deletes of four packages and three runtime configurations refused, got %v", err)
+		}
+		s.Consistently(5*time.Second, steady...)
 	}
-	s.Consistently(10*time.Second, steady...)
-
-	s.Shell(s.AdminKubeconfig(), "kubectl apply -k "+r.installFolder())
-	const remove = "kubectl delete configuration configuration-kyma --dry-run=server"
-	s.Eventually(kit.Not(func() error { _, err := s.TryShell(s.AdminKubeconfig(), remove); return err }, "the Configuration is not kept again"))
-	s.Shell(s.AdminKubeconfig(), "kubectl label configuration configuration-kyma kyma.fn.crossplane.io/keep-\n"+remove)
+	s.Shell(s.AdminKubeconfig(), "kubectl apply -k "+r.installFolder()+`
+kubectl label configuration configuration-kyma kyma.fn.crossplane.io/keep-
+kubectl delete configuration configuration-kyma --dry-run=server`)
+	s.Now(steady...)
 }
 
 // firstInstall is how format version 1 was installed. Crossplane's own install makes the policy.

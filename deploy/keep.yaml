@@ -1,4 +1,5 @@
 # Crossplane deletes a package's kinds with it, and so every resource of those kinds.
+# This is in no kustomization: whatever deletes the packages would delete it first.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
@@ -13,13 +14,13 @@ spec:
     - apiGroups: [pkg.crossplane.io]
       apiVersions: ["*"]
       operations: [DELETE]
-      resources: [configurations, providers]
+      resources: [configurations, providers, functions, deploymentruntimeconfigs]
   validations:
   - expression: "false"
     reason: Forbidden
     message: >-
-      Every resource of this package's kinds would go with it, and so would the databases that those stand for.
-      If you mean that, first remove its label kyma.fn.crossplane.io/keep. If not, apply the install folder again.
+      To delete function-kyma's packages can delete every claim, and its database. Apply the install folder again,
+      or uninstall as its docs say. To delete only this, first remove its label kyma.fn.crossplane.io/keep.
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
