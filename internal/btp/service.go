@@ -127,7 +127,7 @@ func managed(e *plan.Entry, m cluster.Managed, r Request, res v1beta1.Resource) 
 	m.Gate, m.Adopt, m.PolicyStated, m.HasStatus = r.Gate, res.Adopt, res.DeletionPolicy != "", true
 	m.Confined, m.Admit = r.Confined, r.Admit
 	m.IfTaken = e.Advise("use another name", "name") + ", read it with " + e.Word("observeOnly") + ", or take it over with " + e.Word("adopt")
-	if r.Import != "" {
+	if m.Imports = r.Import != ""; m.Imports {
 		// Crossplane copies the annotation back from the XR, so an edit to it does not last.
 		m.IfAbsent = reason.Problemf(notFound[r.Target.Kind], "%s does not exist: delete this claim, which has made nothing, and apply it with the right name in the annotation %s, or without that to create one", r.Target, r.Import)
 	}

@@ -25,8 +25,9 @@ type Managed struct {
 	Gate *reason.Problem
 	// PolicyStated is false if the entry deletes only by default.
 	PolicyStated bool
-	// Adopt takes over a resource that is someone else's.
-	Adopt bool
+	// Adopt takes over a resource that is someone else's. Imports is true if a shipped
+	// kind does so for its annotation, which cannot be removed.
+	Adopt, Imports bool
 	// IfAbsent, if set, is the Problem of a resource that is to be taken over, and
 	// never created.
 	IfAbsent *reason.Problem
@@ -157,6 +158,9 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 	established := o.Manages() && (o.AimsAt(c.connection, target) || !o.NeverCreated())
 	if !established && !o.AimsAt(c.connection, target) {
 		o = object.Object{}
+	}
+	if m.Imports && s.movesToTwin(o) {
+		m.Adopt, m.IfTaken = false, "delete this claim to finish the move"
 	}
 	own := ownershipOf(s.e.XR, o.Declared, o.Live, m.Adopt)
 	var refusal *reason.Problem

@@ -12,9 +12,10 @@ import (
 	"github.com/functionkyma/function-kyma/test/fake"
 )
 
-// moveScript returns the nth procedure of docs/namespaced.md, for a twin.
+// moveScript returns the nth procedure of docs/namespaced.md, for a twin. It runs as it does
+// when it is pasted into a shell, which goes on after a failure.
 func moveScript(s *kit.Scenario, n int, twin string, replacements ...string) string {
-	return s.Blocks("namespaced.md", append(replacements, "team-a", teamNamespace, "twin.yaml", s.File("twin.yaml", twin))...)[n].Text
+	return "set +e\n" + s.Blocks("namespaced.md", append(replacements, "team-a", teamNamespace, "twin.yaml", s.File("twin.yaml", twin))...)[n].Text
 }
 
 func TestClaimsMoveToTheirTwins(t *testing.T) {
@@ -36,6 +37,12 @@ func TestClaimsMoveToTheirTwins(t *testing.T) {
 	twin := func(kind string) *kit.Resource {
 		return dev.Resource(string(asNamespaced), kind, "db").In(teamNamespace)
 	}
+	// A twin without the annotation takes nothing over.
+	if _, err := s.TryShell(dev.kubeconfig(), moveScript(s, 0, dev.manifest("KymaServiceInstance", "db", instanceSpec), "--timeout 5m", "--timeout 3s")); err == nil {
+		t.Fatal("want the move to fail")
+	}
+	s.Now(instance.Available(), instance.FieldIs("spec.deletionProtection", "true"))
+
 	s.Shell(dev.kubeconfig(), moveScript(s, 0, importOf(dev.manifest("KymaServiceInstance", "db", instanceSpec), "db")))
 	s.Shell(dev.kubeconfig(), moveScript(s, 0, importOf(dev.manifest("KymaServiceBinding", "db", bindingSpec), "db"), "kubectl patch", "# kubectl patch", "ksi", "ksb"))
 	s.Eventually(dev.claim("KymaInstanceMapping", "db", mappingSpec).Available())

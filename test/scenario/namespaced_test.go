@@ -195,6 +195,42 @@ func TestClaimsMoveToTheirTwins(t *testing.T) {
 	})
 }
 
+func TestImportingClaimLetsGoToItsTwin(t *testing.T) {
+	// start returns once the claim has let go.
+	start := func(t *testing.T) (m move, claim, twin *sim.XR) {
+		m = newMove(t, "kymaClusterRef: {name: production}, ")
+		db := handMadeDB(t)
+		db.Set("metadata.namespace", "team-a")
+		m.Kyma.Install(db)
+		importing := func(namespaced bool, name string) *sim.XR {
+			xr := teamClaim(t, form{t, namespaced}.world(m.World), "KymaServiceInstance", name, m.connection+"forProvider: {"+hanaPlan+"}")
+			xr.Object.Set("metadata.annotations[crossplane.io/external-name]", "db")
+			settleReady(t, m.World, xr)
+			return xr
+		}
+		claim = importing(false, "db")
+		m.Record = nil
+		twin = importing(true, "db-twin")
+		settleWith(t, m.World, claim, "AlreadyExists", "delete this claim")
+		return m, claim, twin
+	}
+	// Only the one that is left deletes the instance.
+	finish := func(m move, first, last *sim.XR) {
+		remove(m.t, m.World, first)
+		settleReady(m.t, m.World, last)
+		wantRecord(m.t, m.World)
+		remove(m.t, m.World, last)
+		wantRecord(m.t, m.World, "delete ServiceInstance team-a/db")
+	}
+	t.Run("Moved", func(t *testing.T) { finish(start(t)) })
+	t.Run("CalledOff", func(t *testing.T) {
+		m, claim, twin := start(t)
+		twin.Object.Set("spec.deletionPolicy", "Orphan")
+		settleWith(t, m.World, claim, "AlreadyExists")
+		finish(m, twin, claim)
+	})
+}
+
 func TestClassClaimMovesToItsTwin(t *testing.T) {
 	w, _ := production(t, "databases")
 	shipped(t, w, load(t, root, "example/catalog/hdi-container.yaml")[0])
