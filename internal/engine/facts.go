@@ -78,7 +78,10 @@ func (v *evaluation) noteProtection(own v1beta1.Protection) {
 	const name = "deletionProtection"
 	protects := own.DeletionProtection
 	if path := v.d.Path.Child(name); protects == nil && !v.gaps.IsUnknown(path) {
-		protects = v.defaults.DeletionProtection
+		// An optional that is empty lifts nothing: its value may just have gone missing.
+		if written := wire.String(v.d.Fields, name) != ""; !written || deref(v.defaults.DeletionProtection) {
+			protects = v.defaults.DeletionProtection
+		}
 		v.gaps.Inherit(path, &v.defaultGaps, v.options.Path.Child(name))
 	}
 	if guess := deref(v.each).guess; guess != nil && protects != nil && !*protects {

@@ -116,6 +116,16 @@ func TestProtectionAtTheTopIsADefault(t *testing.T) {
 	l.becomes(viaKyma).reports("DeletionProtected", shopDB).saw("delete ServiceInstance shop/cache")
 }
 
+func TestEmptyOptionalLiftsNoProtection(t *testing.T) {
+	const optional = `when: "${{ has(xr.spec.db) }}", deletionProtection: "${{ xr.spec.?db.?protect }}"`
+	for top, spec := range map[string]string{"false": "db: {protect: true}", "true": "db: {}"} {
+		eachScope(t, func(l life, via string, _ *sim.Cluster) {
+			l.with(spec).becomes(via + "deletionProtection: " + top + "\n" + dbWith(optional)).ready().saw("create " + shopDB)
+			l.with("other: field").reports("DeletionProtected", shopDB).saw()
+		})
+	}
+}
+
 // An instance that was never created has nothing to lose.
 func TestProtectionStartsWithTheID(t *testing.T) {
 	eachScope(t, func(l life, via string, _ *sim.Cluster) {
