@@ -9,6 +9,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/document"
 	"github.com/functionkyma/function-kyma/internal/fault"
+	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/lifecycle"
 	"github.com/functionkyma/function-kyma/internal/reason"
@@ -161,7 +162,11 @@ func (v *evaluation) place(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resou
 		r.Target, conflict = kind, v.whyHeld()
 	case problem == nil:
 		r.Cluster, conflict = new(c.PolledEvery(entry.PollInterval)), v.occupy(c.ID(), r.Target, v.d.Path)
-		if c.Local() && !res.ObserveOnly {
+		// What an Object manages cannot move here, and a fatal result would keep an Orphan from it.
+		remote := slices.ContainsFunc(v.e.Own(), func(item *inventory.Item) bool {
+			return item.IsObject() && item.Manages && item.TargetRef.Kind == kind.Kind
+		})
+		if c.Local() && !res.ObserveOnly && !remote {
 			v.validate(func(faults *fault.List) {
 				faults.Given(v.d.Path, []string{"cluster", "cluster.providerConfigRef", "observeOnly"}, func() {
 					cluster.ValidateComposable(r.Target.Namespace, v.XR, v.d.Path.Child("namespace"), faults)

@@ -348,3 +348,14 @@ func TestClaimIsTakenBackWhateverItsProviderConfig(t *testing.T) {
 		})
 	}
 }
+
+func TestOrphanReachesAClaimWhoseClusterTurnsLocal(t *testing.T) {
+	eachFleet(t, func(f *fleet) {
+		db := f.database("db").ready().saw("create " + shopDB)
+		remove(f.t, f.World, f.registered)
+		f.registered.Object.Set("spec.kymaConnectionRef", nil)
+		f.register()
+		db.xr.Object.Set("spec.deletionPolicy", "Orphan")
+		db.reports("ImmutableFieldChanged").deleted().settled().saw()
+	})
+}
