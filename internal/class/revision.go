@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"reflect"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
 	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
@@ -49,9 +51,16 @@ func (c *Catalog) Move(e *plan.Entry, t *Terms, today Class, claim v1alpha1.Clas
 	}
 	next := *t
 	next.Offer, next.Earlier = today.Offer, fromClass(e)
-	if _, invalid := c.Parameters(&next, claim.Parameters); invalid != nil {
+	parameters, invalid := c.Parameters(&next, claim.Parameters)
+	if invalid != nil {
 		// Under its old terms the claim goes on working.
 		return false, reason.Problemf(reason.ParametersInvalid, "the claim stays at revision %s until its parameters fit %s: %s", from, to, invalid.Message)
+	}
+	if t.Crossplane != nil && claim.ClassRevision != to {
+		// Nothing keeps what the provisioned XR's own Composition drops for another value.
+		if before, _ := c.Parameters(new(*t), claim.Parameters); !wire.Covers(structpb.NewStructValue(parameters), structpb.NewStructValue(before)) {
+			return false, reason.Problemf(ClassChanged, "the claim stays at revision %s, as a default that it relies on has changed, which may delete something: write the old value in spec.parameters, or accept the new one by setting spec.classRevision to %s", from, to)
+		}
 	}
 	*t = next
 	return true, reason.Problemf(reason.Provisioning, "moves to revision %s", to)

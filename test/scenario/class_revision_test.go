@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/functionkyma/function-kyma/internal/sim"
 )
 
@@ -146,4 +148,50 @@ func TestAMoveKeepsTheComposition(t *testing.T) {
 	settleReady(t, w, claim)
 	wantCondition(t, claim, "ClassCurrent", "False ClassIncompatible")
 	wantField(t, w.Plane.All("DB")[0], "spec.compositionRef.name", "one")
+}
+
+// The provisioned XR's Composition might delete the queue b.
+func TestChangedDefaultOfAnXRDMovesNoClaim(t *testing.T) {
+	for name, advice := range map[string]func(claim *sim.XR, revision string) (queues []any){
+		"OldValue": func(claim *sim.XR, _ string) []any {
+			claim.Object.Set("spec.parameters.queues", []any{"a", "b"})
+			return []any{"a", "b"}
+		},
+		"Revision": func(claim *sim.XR, revision string) []any {
+			claim.Object.Set("spec.classRevision", revision)
+			return []any{"a"}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := sim.New()
+			xrd := addXRD(t, w)
+			hasFields := func(queues, more string) {
+				xrd.Set("spec.versions[1].schema", parse(t, `openAPIV3Schema: {type: object, properties: {spec: {type: object, properties: {
+  queues: {type: array, items: {type: string}, default: `+queues+`}, `+more+`}}}}`))
+			}
+			hasFields("[a, b]", "")
+			addClass(t, w, "{claimUpdatePolicy: Automatic, provisioner: {crossplane: {compositeResourceDefinition: dbs.example.org}}}")
+			claim := teamClaim(t, w, "ClassClaim", "db", "classRef: {name: class}")
+			wantQueues := func(current string, queues ...any) {
+				t.Helper()
+				settleReady(t, w, claim)
+				wantCondition(t, claim, "ClassCurrent", current)
+				if diff := cmp.Diff(queues, w.Plane.All("DB")[0].Get("spec.queues")); diff != "" {
+					t.Errorf("queues: -want, +got:\n%s", diff)
+				}
+			}
+			settle(t, w)
+			xr := w.Plane.All("DB")[0]
+			xr.SetCondition("Ready", true, "Available", "")
+			w.Plane.Put(sim.Secret("crossplane-system", xr.Text("metadata.name"), map[string]string{"password": "x"}))
+			settleReady(t, w, claim)
+
+			hasFields("[a, b]", "zone: {type: string, default: eu}")
+			wantQueues("True ClassCurrent", "a", "b")
+			hasFields("[a]", "zone: {type: string, default: eu}")
+			wantQueues("False ClassChanged", "a", "b")
+			_, revision, _ := strings.Cut(claim.Object.Condition("ClassCurrent").Text("message"), "spec.classRevision to ")
+			wantQueues("True ClassCurrent", advice(claim, revision)...)
+		})
+	}
 }
