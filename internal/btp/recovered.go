@@ -20,11 +20,13 @@ func recovered(live *structpb.Struct) *reason.Problem {
 	return reason.Problemf(reason.AlreadyExists, "%s stands for an instance that BTP had already (%s), perhaps of another offering, so it is neither changed, bound nor deleted. If it is the right one, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name). If not, remove that entry or claim, and use another name", kube.RefOf(live), seen.ID)
 }
 
-// checkRecovery returns the Problem of a recovered instance that the XR manages, and keeps
-// it from taking one over. The creation mark goes from one that is adopted, or known by its ID.
+// checkRecovery returns the Problem of an instance that the XR manages and has only come upon, and keeps
+// it from taking a recovered one over. The creation mark goes from one that is adopted, or known by its ID.
 func checkRecovery(item *inventory.Item, m *cluster.Managed, vouches bool) *reason.Problem {
 	manages := item != nil && item.Manages
 	switch {
+	case !vouches && manages && item.Seen.Stranger:
+		return reason.Problemf(reason.AlreadyExists, "%s stands for another instance (%s) than before (%s), and one that this did not make, so it is not deleted. If the kubeconfig is now that of another cluster, put the old one back. If this is the right instance, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name)", item.TargetRef, item.Seen.ID, item.Safeguards.ID)
 	case !vouches && manages && item.Unvouched():
 		return recovered(item.Live)
 	case !vouches && (!manages || !item.Seen.Recovered):

@@ -88,6 +88,7 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		i.InForce = wire.Get(body, "metadata", "finalizers") != nil || kube.ConditionOf(body, "Ready").True()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindInstance:
 		i.Seen, i.Undeletable = SightingOf(i.Live), !i.IsObject() && PreventsDeletion(body)
+		i.Seen.Stranger = safeguards.ID != "" && i.Seen.ID != "" && i.Seen.ID != safeguards.ID && kube.Older(i.Live, body)
 		i.Usurped = safeguards.Pin != "" && i.Seen.UID != "" && i.Seen.UID != safeguards.Pin && i.Seen.ID != safeguards.ID
 		i.Lost = i.Usurped || safeguards.Pin != "" && i.Object.TargetIsAbsent()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindMapping:

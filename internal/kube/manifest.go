@@ -92,6 +92,13 @@ func Label(body *structpb.Struct, key string) string {
 // UID returns a resource's UID, or "".
 func UID(body *structpb.Struct) string { return wire.String(body, "metadata", "uid") }
 
+// Older reports whether one resource is known to have been created before another.
+func Older(a, b *structpb.Struct) bool {
+	// An API server writes these in UTC and in whole seconds, so they sort as text.
+	created := wire.String(a, "metadata", "creationTimestamp")
+	return created != "" && created < wire.String(b, "metadata", "creationTimestamp")
+}
+
 // Deleting reports whether a resource is on its way out.
 func Deleting(body *structpb.Struct) bool {
 	return wire.String(body, "metadata", "deletionTimestamp") != ""

@@ -53,8 +53,8 @@ const (
 
 func (r Role) guards() bool { return r == Ledger || r == Guard || r == ClaimGuard }
 
-// Unvouched reports whether the operator has recovered an instance that the XR has not had before.
-func (i *Item) Unvouched() bool { return i.Seen.Recovered && i.Seen.ID != i.Safeguards.ID }
+// Unvouched reports whether it has come upon an instance that the XR has neither made nor had before.
+func (i *Item) Unvouched() bool { return i.Seen.unvouched(i.Safeguards.ID) }
 
 // An Item is a composed resource that exists.
 type Item struct {

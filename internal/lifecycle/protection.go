@@ -26,6 +26,9 @@ type Sighting struct {
 	Provisioned bool   `json:"provisioned,omitempty"`
 	// Recovered is true if the operator was to create the instance, and has found it in BTP.
 	Recovered bool `json:"recovered,omitempty"`
+	// Stranger is true if the Object that shows it has had another instance, and cannot have
+	// made this one, which is older than the Object. Its kubeconfig has changed clusters.
+	Stranger bool `json:"stranger,omitempty"`
 	// ProtectedAs is the ID in its protection mark.
 	ProtectedAs string `json:"protectedAs,omitempty"`
 }
@@ -130,7 +133,7 @@ func (v *view) holders() []*holder {
 		all = append(all, h)
 	}
 	for _, h := range all {
-		if h.item != nil && h.item.Usurped || h.seen.Recovered && h.seen.ID != h.stored().ID && !h.vouches {
+		if h.item != nil && h.item.Usurped || h.seen.unvouched(h.stored().ID) && !h.vouches {
 			h.seen = Sighting{}
 		}
 	}
@@ -205,6 +208,9 @@ func (h *holder) recordAmong(records []*Record) *Record {
 
 // replaces reports whether the instance that was seen is another than the one with that ID.
 func (s Sighting) replaces(id string) bool { return s.ID != "" && s.ID != id }
+
+// unvouched reports whether it was found and not made, and is not the one with that ID.
+func (s Sighting) unvouched(id string) bool { return (s.Recovered || s.Stranger) && s.ID != id }
 
 // lost reports whether the instance that the holder stood for is gone, or goes with its Object.
 func (h *holder) lost() bool {

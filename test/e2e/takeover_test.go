@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"testing"
 	"time"
 
@@ -204,4 +205,28 @@ instances:
 	xr.Delete()
 	s.Eventually(xr.Gone(), kit.AllGone(composed...))
 	s.Now(sameInstance, instance.Ready(), s.Recorded(fake.Delete, "delete ServiceBinding xsuaa"))
+}
+
+// The control plane stands in for another Kyma cluster.
+func TestKubeconfigOfAnotherCluster(t *testing.T) {
+	s := kit.New(t)
+	kyma := s.Connect("$NS", controlplane.RoleManage)
+	namesake := s.ControlPlane.Apply("{apiVersion: services.cloud.sap.com/v1, kind: ServiceInstance, metadata: {name: auth}, spec: {" + anXSUAA + ", externalName: theirs}}")
+	s.Eventually(namesake.Ready())
+	time.Sleep(time.Second) // An age is in whole seconds.
+	xr := s.Services("$NS", "instances: {auth: {"+anXSUAA+"}}").Create("$NS", "{}")
+	s.Eventually(xr.Available())
+	object := xr.Composed("Object")[0]
+
+	other, err := s.ControlPlane.AdminKubeconfig(s.ControlPlane.Address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.ControlPlane.Secret("$NS").Patch(fmt.Sprintf("stringData: {kubeconfig: %q}", other))
+	object.Touch()
+	s.Eventually(xr.Reports("AlreadyExists", "put the old one back"), object.FieldIs("spec.deletionPolicy", "Orphan"))
+	kyma.Renew()
+	object.Touch()
+	s.Eventually(xr.Available(), object.FieldIs("spec.deletionPolicy", "Delete"))
+	s.Now(namesake.Ready(), s.Recorded(fake.Delete))
 }

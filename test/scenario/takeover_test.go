@@ -41,6 +41,39 @@ func TestSomeoneElsesInstanceNeedsAdopt(t *testing.T) {
 	})
 }
 
+func TestKubeconfigOfAnotherClusterGetsNoNamesake(t *testing.T) {
+	for name, then := range map[string]func(db life, leadTo func(string)){
+		"Deleted": func(db life, _ func(string)) { db.deleted().settled().saw() },
+		"PutBack": func(db life, leadTo func(string)) {
+			leadTo("kyma")
+			db.ready().saw().deleted().settled().saw("delete " + shopDB)
+		},
+		"Imported": func(db life, _ func(string)) {
+			db.xr.Object.Set("metadata.annotations[crossplane.io/external-name]", "db")
+			db.ready().saw().deleted().settled().saw("delete " + shopDB)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachFleet(t, func(f *fleet) {
+				other, namesake := sim.NewCluster("other"), handMadeDB(f.t)
+				namesake.Set("metadata.creationTimestamp", "2020-01-01T00:00:00Z")
+				other.Install(namesake)
+				f.Others["other"] = other
+				db := f.database("db").ready()
+				for _, o := range f.Plane.All("Object") {
+					o.Set("metadata.creationTimestamp", "2021-01-01T00:00:00Z")
+				}
+				leadTo := func(cluster string) {
+					f.Record = nil
+					f.Plane.Put(sim.Secret("crossplane-system", "production-kubeconfig", map[string]string{"kubeconfig": cluster}))
+				}
+				leadTo("other")
+				then(db.reports("AlreadyExists", "put the old one back").warned().saw(), leadTo)
+			})
+		})
+	}
+}
+
 func TestAdoptRefusesAnotherOffering(t *testing.T) {
 	eachScope(t, func(l life, via string, c *sim.Cluster) {
 		c.Install(parse(l.t, strings.Replace(dbManifest, "hana-cloud", "postgresql-db", 1)))

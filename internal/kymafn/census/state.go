@@ -131,6 +131,8 @@ func outage(item *inventory.Item) status {
 // standing is for a resource that the entry asks for, and does not manage.
 func standing(item *inventory.Item) status {
 	switch o := item.Object; {
+	case item.Manages && item.Seen.Stranger:
+		return status{Unmanaged, "its connection now shows another instance of this name, which is not deleted unless its entry adopts it"}
 	case item.Manages && item.Unvouched():
 		return status{Unmanaged, "the operator has recovered an instance that BTP had already, so it is left alone until its entry adopts it"}
 	case item.Manages:
