@@ -159,7 +159,7 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 	if !established && !o.AimsAt(c.connection, target) {
 		o = object.Object{}
 	}
-	if m.Imports && s.movesToTwin(o) {
+	if m.Imports && s.movesToTwin(o, m.Protected) {
 		m.Adopt, m.IfTaken = false, "delete this claim to finish the move"
 	}
 	own := ownershipOf(s.e.XR, o.Declared, o.Live, m.Adopt)

@@ -3,21 +3,28 @@ package cluster
 import (
 	"slices"
 
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"github.com/functionkyma/function-kyma/apis/v1alpha1"
+	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
 	"github.com/functionkyma/function-kyma/internal/object"
 	"github.com/functionkyma/function-kyma/internal/stored"
+	"github.com/functionkyma/function-kyma/internal/usage"
 )
 
 // movesToTwin reports whether a namespaced kind of a claim's namespace has imported the
-// claim's resource, and still manages it. A claim that has imported that itself must then
-// stop adopting it back, or its delete would take the resource from under the twin.
-func (s Slot) movesToTwin(ours object.Object) bool {
-	if s.e.XR.Namespaced() {
+// claim's resource, and keeps it as well as the claim does. A claim that has imported that
+// itself must then stop adopting it back, or its delete would take it from under the twin.
+func (s Slot) movesToTwin(ours object.Object, protected bool) bool {
+	search := s.e.XR.Search()
+	if search.Namespace = s.e.XR.HomeNamespace(); search.Namespace == "" || s.e.XR.Namespaced() {
 		return false
 	}
-	search := s.e.XR.Search()
-	search.Namespace = s.e.XR.HomeNamespace()
+	keeps := func(body *structpb.Struct) bool {
+		twin, going := object.Parse(body), kube.Deleting(body) || usage.DeleteAttempted(body)
+		return twin.Manages() && kube.UID(twin.Live) == kube.UID(ours.Live) && !going && (!protected || inventory.ItemOf(body).Safeguards.Protected)
+	}
 	adopters, _ := stored.Adopters(ours.Declared, ours.Live)
 	return slices.ContainsFunc(adopters, func(id string) bool {
 		if owner, _ := stored.MarkOf(ours.Live, id); stored.GroupOfOwner(owner) != v1alpha1.NamespacedGroup {
@@ -25,11 +32,6 @@ func (s Slot) movesToTwin(ours object.Object) bool {
 		}
 		// Crossplane applies only a response whose lookups were answered.
 		bodies, _ := search.Objects(s.e, id, ours.Target, ours.Live)
-		for _, body := range bodies {
-			if twin := object.Parse(body); twin.Manages() && kube.UID(twin.Live) == kube.UID(ours.Live) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(bodies, keeps)
 	})
 }

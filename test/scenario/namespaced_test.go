@@ -195,22 +195,28 @@ func TestClaimsMoveToTheirTwins(t *testing.T) {
 	})
 }
 
+// withDB returns a move in which someone has made team-a/db by hand.
+func withDB(t *testing.T) move {
+	m, db := newMove(t, "kymaClusterRef: {name: production}, "), handMadeDB(t)
+	db.Set("metadata.namespace", "team-a")
+	m.Kyma.Install(db)
+	settle(t, m.World)
+	m.Record = nil
+	return m
+}
+
+func (m move) importsDB(namespaced bool, more string) *sim.XR {
+	xr := teamClaim(m.t, form{m.t, namespaced}.world(m.World), "KymaServiceInstance", map[bool]string{false: "db", true: "db-twin"}[namespaced], m.connection+more+"forProvider: {"+hanaPlan+"}")
+	xr.Object.Set("metadata.annotations[crossplane.io/external-name]", "db")
+	settle(m.t, m.World)
+	return xr
+}
+
 func TestImportingClaimLetsGoToItsTwin(t *testing.T) {
 	// start returns once the claim has let go.
 	start := func(t *testing.T) (m move, claim, twin *sim.XR) {
-		m = newMove(t, "kymaClusterRef: {name: production}, ")
-		db := handMadeDB(t)
-		db.Set("metadata.namespace", "team-a")
-		m.Kyma.Install(db)
-		importing := func(namespaced bool, name string) *sim.XR {
-			xr := teamClaim(t, form{t, namespaced}.world(m.World), "KymaServiceInstance", name, m.connection+"forProvider: {"+hanaPlan+"}")
-			xr.Object.Set("metadata.annotations[crossplane.io/external-name]", "db")
-			settleReady(t, m.World, xr)
-			return xr
-		}
-		claim = importing(false, "db")
-		m.Record = nil
-		twin = importing(true, "db-twin")
+		m = withDB(t)
+		claim, twin = m.importsDB(false, ""), m.importsDB(true, "")
 		settleWith(t, m.World, claim, "AlreadyExists", "delete this claim")
 		return m, claim, twin
 	}
@@ -229,6 +235,35 @@ func TestImportingClaimLetsGoToItsTwin(t *testing.T) {
 		settleWith(t, m.World, claim, "AlreadyExists")
 		finish(m, twin, claim)
 	})
+	t.Run("TwinIsDeletedAndHeld", func(t *testing.T) {
+		m, claim, twin := start(t)
+		settleReady(t, m.World, teamClaim(t, m.World, "KymaServiceBinding", "b", m.connection+"forProvider: {serviceInstanceName: db}"))
+		if err := m.Delete(twin); err != nil {
+			t.Fatal(err)
+		}
+		settleWith(t, m.World, claim, "AlreadyExists", "is about to be deleted")
+	})
+}
+
+func TestNoLettingGoToATwinThatMayDelete(t *testing.T) {
+	const protected = "deletionProtection: true, "
+	for name, keeper := range map[string]func(m move) *sim.XR{
+		"Claim": func(m move) *sim.XR { return m.importsDB(false, protected) },
+		// Even unprotected, as the team is an outsider to it.
+		"PlatformTeam": func(m move) *sim.XR {
+			return m.Add(parse(m.t, `{apiVersion: kyma.fn.crossplane.io/v1alpha1, kind: XKymaServiceInstance, metadata: {name: platform, annotations: {crossplane.io/external-name: db}},
+  spec: {`+m.connection+"forProvider: {namespace: team-a, "+hanaPlan+"}}}"), sim.Step{Function: sharedFunction(m.t).RunFunction})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := withDB(t)
+			twin, xr := m.importsDB(true, ""), keeper(m)
+			settle(t, m.World)
+			remove(t, m.World, twin)
+			settleReady(t, m.World, xr)
+			wantRecord(t, m.World)
+		})
+	}
 }
 
 func TestClassClaimMovesToItsTwin(t *testing.T) {
