@@ -65,3 +65,13 @@ func (c *Catalog) Parameters(t *Terms, given v1beta1.JSON) (*structpb.Struct, *r
 	}
 	return wire.Encode(values), nil
 }
+
+// defaulted returns the parameters that a schema knows, with its defaults, whether or not they are valid.
+func (c *Catalog) defaulted(schema, given v1beta1.JSON) *structpb.Value {
+	var ignored fault.List
+	s := c.compile(schema, field.NewPath("class", "schema"), &ignored)
+	if s == nil {
+		return nil
+	}
+	return wire.Value(s.Apply(given, nil, parametersPath, "parameter", &ignored))
+}

@@ -58,7 +58,7 @@ func (c *Catalog) Move(e *plan.Entry, t *Terms, today Class, claim v1alpha1.Clas
 	}
 	if t.Crossplane != nil && claim.ClassRevision != to {
 		// Nothing keeps what the provisioned XR's own Composition drops for another value.
-		if before, _ := c.Parameters(new(*t), claim.Parameters); !wire.Covers(structpb.NewStructValue(parameters), structpb.NewStructValue(before)) {
+		if !wire.Covers(structpb.NewStructValue(parameters), c.defaulted(t.Schema, claim.Parameters)) {
 			return false, reason.Problemf(ClassChanged, "the claim stays at revision %s, as a default that it relies on has changed, which may delete something: write the old value in spec.parameters, or accept the new one by setting spec.classRevision to %s", from, to)
 		}
 	}

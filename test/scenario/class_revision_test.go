@@ -188,8 +188,11 @@ func TestChangedDefaultOfAnXRDMovesNoClaim(t *testing.T) {
 
 			hasFields("[a, b]", "zone: {type: string, default: eu}")
 			wantQueues("True ClassCurrent", "a", "b")
-			hasFields("[a]", "zone: {type: string, default: eu}")
+			hasFields("[a]", "zone: {type: string, default: eu}, tier: {type: string}")
 			wantQueues("False ClassChanged", "a", "b")
+			claim.Object.Set("spec.parameters.tier", "gold")
+			settleWith(t, w, claim, "ParametersInvalid", "tier")
+			wantCondition(t, claim, "ClassCurrent", "False ClassChanged")
 			_, revision, _ := strings.Cut(claim.Object.Condition("ClassCurrent").Text("message"), "spec.classRevision to ")
 			wantQueues("True ClassCurrent", advice(claim, revision)...)
 		})
