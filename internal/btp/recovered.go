@@ -26,7 +26,7 @@ func checkRecovery(item *inventory.Item, m *cluster.Managed, vouches bool) *reas
 	manages := item != nil && item.Manages
 	switch {
 	case !vouches && manages && item.Seen.Stranger:
-		return reason.Problemf(reason.AlreadyExists, "%s stands for another instance (%s) than before (%s), and one that this did not make, so it is not deleted. If the kubeconfig is now that of another cluster, put the old one back. If this is the right instance, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name)", item.TargetRef, item.Seen.ID, item.Safeguards.ID)
+		return reason.Problemf(reason.AlreadyExists, "%s stands for an older instance (%s) than it did before (%s), so that is not deleted. If it is the right one, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name). If the kubeconfig is for the wrong cluster, put the right one back before you change anything else", item.TargetRef, item.Seen.ID, item.Safeguards.ID)
 	case !vouches && manages && item.Unvouched():
 		return recovered(item.Live)
 	case !vouches && (!manages || !item.Seen.Recovered):

@@ -224,7 +224,7 @@ func TestKubeconfigOfAnotherCluster(t *testing.T) {
 	}
 	s.ControlPlane.Secret("$NS").Patch(fmt.Sprintf("stringData: {kubeconfig: %q}", other))
 	object.Touch()
-	s.Eventually(xr.Reports("AlreadyExists", "put the old one back"), object.FieldIs("spec.deletionPolicy", "Orphan"))
+	s.Eventually(xr.Reports("AlreadyExists", "put the right one back"), object.FieldIs("spec.deletionPolicy", "Orphan"))
 	kyma.Renew()
 	object.Touch()
 	s.Eventually(xr.Available(), object.FieldIs("spec.deletionPolicy", "Delete"))

@@ -68,10 +68,22 @@ func TestKubeconfigOfAnotherClusterGetsNoNamesake(t *testing.T) {
 					f.Plane.Put(sim.Secret("crossplane-system", "production-kubeconfig", map[string]string{"kubeconfig": cluster}))
 				}
 				leadTo("other")
-				then(db.reports("AlreadyExists", "put the old one back").warned().saw(), leadTo)
+				then(db.reports("AlreadyExists", "put the right one back").warned().saw(), leadTo)
 			})
 		})
 	}
+}
+
+func TestKubeconfigOfAnotherClusterLeavesAnotherXRsInstance(t *testing.T) {
+	l, other := begin(t, app("shop")), sim.NewCluster("other")
+	l.Others["other"] = other
+	l.beside("staging", viaOther+justDB).ready()
+	other.Objects[shopDB].Set("metadata.creationTimestamp", "2020-01-01T00:00:00Z")
+	object := l.becomes(viaKyma + justDB).ready().xr.Composed()["instance-db"]
+	object.Set("metadata.creationTimestamp", "2021-01-01T00:00:00Z")
+	l.Others["kyma"] = other
+	l.reports("AlreadyExists", "belongs to")
+	wantField(t, l.xr.Composed()["instance-db"], "spec.managementPolicies[0]", "Observe")
 }
 
 func TestAdoptRefusesAnotherOffering(t *testing.T) {
