@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"os/exec"
@@ -193,7 +194,15 @@ func TestUpgradeOfThePackages(t *testing.T) {
 	s.Consistently(10*time.Second, steady...)
 
 	install(t, s, r)
-	s.Eventually(hasKinds(s, r), kit.Not(class.FieldIs("status.revision", ""), "the class shows no revision"))
+	s.Eventually(hasKinds(s, r), func() error {
+		if class.Field("status.revision") != "" {
+			return nil
+		}
+		// For a second after a CRD has changed, its old watch still prunes the new fields.
+		// Crossplane's cache keeps such a copy until the next edit.
+		class.Touch()
+		return errors.New("the class shows no revision")
+	})
 	s.Eventually(steady...)
 	s.Consistently(5*time.Second, steady...)
 
