@@ -201,9 +201,13 @@ FUZZ_TIME ?= 10m
 # By default Go spends a minute on shrinking each new input, and little on fuzzing.
 FUZZ = -fuzztime $(FUZZ_TIME) -fuzzminimizetime 1x
 
+# go test -fuzz counts the branches of all dependencies too, and goes through those counters
+# after each execution. With Kubernetes' libraries that takes far longer than a call.
+FUZZ_OWN_CODE = -gcflags '$(shell go list -m)/internal/...=-d=libfuzzer' -args -test.fuzzcachedir $(CURDIR)/.out/fuzz $(FUZZ:-fuzz%=-test.fuzz%)
+
 ## fuzz: run each fuzz target for FUZZ_TIME
 fuzz:
-	cd test && go test ./scenario -run '^$$' -fuzz FuzzRunFunction $(FUZZ)
+	cd test/scenario && go test -run '^$$' $(FUZZ_OWN_CODE) -test.fuzz FuzzRunFunction
 	go test ./internal/expr -run '^$$' -fuzz FuzzScan $(FUZZ)
 	go test ./internal/hana -run '^$$' -fuzz FuzzAdminCredentials $(FUZZ)
 	go test ./internal/codec -run '^$$' -fuzz FuzzCodec $(FUZZ)

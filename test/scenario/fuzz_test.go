@@ -12,7 +12,6 @@ import (
 
 	"github.com/functionkyma/function-kyma/internal/codec"
 	"github.com/functionkyma/function-kyma/internal/plan"
-	"github.com/functionkyma/function-kyma/internal/sim"
 	"github.com/functionkyma/function-kyma/internal/wire"
 )
 
@@ -66,6 +65,9 @@ func spotsOf(req *fnv1.RunFunctionRequest) []spot {
 // Each comparison of whole messages takes longer than a call, so only one place in so many gets them.
 const compareEvery = 32
 
+// warnings are the reasons of the only results that are meant not to be fatal.
+var warnings = []string{"Deleting", "InstanceRecreated", "UpdatesForEver"}
+
 // FuzzRunFunction puts any JSON or text at any place of an example's settled
 // request: in its input, the XR or an observed resource. Place 0 is the whole input.
 func FuzzRunFunction(f *testing.F) {
@@ -106,8 +108,10 @@ func FuzzRunFunction(f *testing.F) {
 		if showsCanary(said) && !showsCanary(with) {
 			t.Errorf("a credential is in a message: %v", said)
 		}
-		if len(rsp.GetResults()) > 0 && sim.Fatal(rsp) == "" {
-			t.Errorf("a result that is not fatal would be an event at every call: %v", rsp.GetResults())
+		for _, result := range rsp.GetResults() {
+			if result.GetSeverity() != fnv1.Severity_SEVERITY_FATAL && !slices.Contains(warnings, result.GetReason()) {
+				t.Errorf("a result that is not fatal would be an event at every call: %v", result)
+			}
 		}
 	})
 }
