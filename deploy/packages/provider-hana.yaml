@@ -19,7 +19,5 @@ metadata:
   name: sap-crossplane-provider-hana-crossplane-provider-hana
 spec:
   package: ghcr.io/sap/crossplane-provider-hana/crossplane/provider-hana:v0.1.4
-  # After a rollback only an old revision owns the newer kinds, and they would go with it.
-  revisionHistoryLimit: 0
   runtimeConfigRef:
     name: provider-hana

@@ -14,7 +14,5 @@ metadata:
   name: crossplane-contrib-provider-kubernetes
 spec:
   package: xpkg.crossplane.io/crossplane-contrib/provider-kubernetes:v1.4.1
-  # After a rollback only an old revision owns the newer kinds, and they would go with it.
-  revisionHistoryLimit: 0
   runtimeConfigRef:
     name: provider-kubernetes

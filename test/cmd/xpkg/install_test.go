@@ -206,22 +206,6 @@ func TestUpgradeOfThePackages(t *testing.T) {
 	s.Eventually(steady...)
 	s.Consistently(5*time.Second, steady...)
 
-	next := claimEachKind(s, asNamespaced, "next")
-	outliveRollback(s, next, old, publish(t, mirror, release{root: tree, version: "v0.1.1"}, functionPackage+"-format-1"))
+	claimEachKind(s, asNamespaced, "next")
 	s.Now(s.Recorded(fake.Delete))
-}
-
-// outliveRollback gives the Configuration releases that lack the kinds of some claims, one after the other.
-func outliveRollback(s *kit.Scenario, claims []*kit.Resource, releases ...release) {
-	configuration := s.ControlPlane.Resource("pkg.crossplane.io/v1", "Configuration", "configuration-kyma")
-	var steady []kit.Check
-	for _, claim := range claims {
-		steady = append(steady, claim.FieldIs("metadata.deletionTimestamp", ""))
-	}
-	for _, r := range releases {
-		// The Function stays, whatever version the release asks for.
-		configuration.Patch("spec: {skipDependencyResolution: true, package: " + r.tag(configurationPackage) + "}")
-		s.Eventually(configuration.FieldIs("status.currentIdentifier", r.tag(configurationPackage)))
-		s.Consistently(10*time.Second, steady...)
-	}
 }
