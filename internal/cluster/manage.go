@@ -169,8 +169,9 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 		if problem := s.unsafeChange(c, m, o); problem != nil {
 			return s.Hold(problem)
 		}
-		if own.rival != "" {
-			refusal = own.taken(m)
+		if own.rival != "" && own.taken(m) != nil {
+			// AlreadyExists tells users that the XR can go, so it waits until the Object only observes.
+			refusal = reason.Problemf(reason.Provisioning, "lets go of %s, which%s", target, own.rival)
 		}
 	case target.Kind == "Secret":
 		// Even an Object that only observes would show someone else's data.

@@ -21,6 +21,7 @@ func (s Slot) movesToTwin(ours object.Object, protected bool) bool {
 	if search.Namespace = s.e.XR.HomeNamespace(); search.Namespace == "" || s.e.XR.Namespaced() {
 		return false
 	}
+	protected = protected && !s.e.XR.Allowed[inventory.SightingOf(ours.Live).ID]
 	keeps := func(body *structpb.Struct) bool {
 		twin, going := object.Parse(body), kube.Deleting(body) || usage.DeleteAttempted(body)
 		return twin.Manages() && kube.UID(twin.Live) == kube.UID(ours.Live) && !going && (!protected || inventory.ItemOf(body).Safeguards.Protected)

@@ -245,6 +245,29 @@ func TestImportingClaimLetsGoToItsTwin(t *testing.T) {
 	})
 }
 
+// The procedure for a move deletes the claim once it reports AlreadyExists.
+func TestClaimHasLetGoWhenItSaysSo(t *testing.T) {
+	t.Run("ObjectIsNotApplied", func(t *testing.T) {
+		m := withDB(t)
+		claim := m.importsDB(false, "")
+		key := claim.Composed()["instance-main"].Key()
+		m.Unapplied = func(o sim.Object) bool { return o.Key() == key }
+		m.importsDB(true, "")
+		settleWith(t, m.World, claim, "Provisioning", "lets go of")
+		m.Unapplied = nil
+		settleWith(t, m.World, claim, "AlreadyExists", "so it is left alone")
+	})
+	t.Run("DeletionIsAllowed", func(t *testing.T) {
+		const protected = "deletionProtection: true, "
+		m := withDB(t)
+		claim, id := m.importsDB(false, protected), m.Kyma.Objects["ServiceInstance team-a/db"].Text("status.instanceID")
+		for _, xr := range []*sim.XR{claim, m.importsDB(true, protected)} {
+			xr.Object.Set("metadata.annotations[kyma.fn.crossplane.io/allow-deletion]", id)
+		}
+		settleWith(t, m.World, claim, "AlreadyExists", "so it is left alone")
+	})
+}
+
 func TestNoLettingGoToATwinThatMayDelete(t *testing.T) {
 	const protected = "deletionProtection: true, "
 	for name, keeper := range map[string]func(m move) *sim.XR{
