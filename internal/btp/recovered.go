@@ -1,6 +1,8 @@
 package btp
 
 import (
+	"slices"
+
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/functionkyma/function-kyma/internal/cluster"
@@ -25,7 +27,7 @@ func recovered(live *structpb.Struct) *reason.Problem {
 func checkRecovery(item *inventory.Item, m *cluster.Managed, vouches bool) *reason.Problem {
 	manages := item != nil && item.Manages
 	switch {
-	case !vouches && manages && item.Seen.Stranger:
+	case !vouches && manages && item.Seen.Stranger && !hasAnotherOwner(item):
 		return reason.Problemf(reason.AlreadyExists, "%s stands for an older instance (%s) than it did before (%s), so that is not deleted. If it is the right one, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name). If the kubeconfig is for the wrong cluster, put the right one back before you change anything else", item.TargetRef, item.Seen.ID, item.Safeguards.ID)
 	case !vouches && manages && item.Unvouched():
 		return recovered(item.Live)
@@ -39,4 +41,10 @@ func checkRecovery(item *inventory.Item, m *cluster.Managed, vouches bool) *reas
 		m.Manifest.Annotate(stored.AnnotationCreated, "")
 	}
 	return nil
+}
+
+// hasAnotherOwner reports whether the instance has another XR's mark. It is then let go, which is better than held.
+func hasAnotherOwner(item *inventory.Item) bool {
+	ours := stored.OwnersOf(item.Declared)
+	return slices.ContainsFunc(stored.OwnersOf(item.Live), func(id string) bool { return !slices.Contains(ours, id) })
 }

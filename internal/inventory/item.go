@@ -2,7 +2,6 @@ package inventory
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	fnv1 "github.com/crossplane/function-sdk-go/proto/v1"
@@ -89,9 +88,7 @@ func readItem(name string, r *fnv1.Resource) *Item {
 		i.InForce = wire.Get(body, "metadata", "finalizers") != nil || kube.ConditionOf(body, "Ready").True()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindInstance:
 		i.Seen, i.Undeletable = SightingOf(i.Live), !i.IsObject() && PreventsDeletion(body)
-		// One with another XR's mark is let go as any other that has two owners.
-		i.Seen.Stranger = safeguards.ID != "" && i.Seen.ID != "" && i.Seen.ID != safeguards.ID && kube.Older(i.Live, body) &&
-			!slices.ContainsFunc(stored.OwnersOf(i.Live), func(id string) bool { return !slices.Contains(stored.OwnersOf(i.Declared), id) })
+		i.Seen.Stranger = safeguards.ID != "" && i.Seen.ID != "" && i.Seen.ID != safeguards.ID && kube.Older(i.Live, body)
 		i.Usurped = safeguards.Pin != "" && i.Seen.UID != "" && i.Seen.UID != safeguards.Pin && i.Seen.ID != safeguards.ID
 		i.Lost = i.Usurped || safeguards.Pin != "" && i.Object.TargetIsAbsent()
 	case i.Role == lifecycle.Service && i.Target.Kind == lifecycle.KindMapping:

@@ -75,15 +75,26 @@ func TestKubeconfigOfAnotherClusterGetsNoNamesake(t *testing.T) {
 }
 
 func TestKubeconfigOfAnotherClusterLeavesAnotherXRsInstance(t *testing.T) {
-	l, other := begin(t, app("shop")), sim.NewCluster("other")
-	l.Others["other"] = other
-	l.beside("staging", viaOther+justDB).ready()
-	other.Objects[shopDB].Set("metadata.creationTimestamp", "2020-01-01T00:00:00Z")
-	object := l.becomes(viaKyma + justDB).ready().xr.Composed()["instance-db"]
-	object.Set("metadata.creationTimestamp", "2021-01-01T00:00:00Z")
-	l.Others["kyma"] = other
-	l.reports("AlreadyExists", "belongs to")
-	wantField(t, l.xr.Composed()["instance-db"], "spec.managementPolicies[0]", "Observe")
+	misled := func(t *testing.T) life {
+		l, other := begin(t, app("shop")), sim.NewCluster("other")
+		l.Others["other"] = other
+		l.beside("staging", viaOther+justDB).ready()
+		other.Objects[shopDB].Set("metadata.creationTimestamp", "2020-01-01T00:00:00Z")
+		object := l.becomes(viaKyma + justDB).ready().xr.Composed()["instance-db"]
+		object.Set("metadata.creationTimestamp", "2021-01-01T00:00:00Z")
+		l.Others["kyma"], l.Record = other, nil
+		return l
+	}
+	t.Run("Wanted", func(t *testing.T) {
+		l := misled(t).reports("AlreadyExists", "belongs to")
+		wantField(t, l.xr.Composed()["instance-db"], "spec.managementPolicies[0]", "Observe")
+	})
+	t.Run("RemovedAtOnce", func(t *testing.T) {
+		l := misled(t)
+		l.Act()
+		settle(t, l.becomes(viaKyma).World)
+		wantRecord(t, l.World)
+	})
 }
 
 func TestAdoptRefusesAnotherOffering(t *testing.T) {
