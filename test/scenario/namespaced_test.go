@@ -255,7 +255,7 @@ func TestClaimHasLetGoWhenItSaysSo(t *testing.T) {
 		m.importsDB(true, "")
 		settleWith(t, m.World, claim, "Provisioning", "lets go of")
 		m.Unapplied = nil
-		settleWith(t, m.World, claim, "AlreadyExists", "so it is left alone")
+		settleWith(t, m.World, claim, "AlreadyExists", "exists and belongs to")
 	})
 	t.Run("DeletionIsAllowed", func(t *testing.T) {
 		const protected = "deletionProtection: true, "
@@ -264,7 +264,7 @@ func TestClaimHasLetGoWhenItSaysSo(t *testing.T) {
 		for _, xr := range []*sim.XR{claim, m.importsDB(true, protected)} {
 			xr.Object.Set("metadata.annotations[kyma.fn.crossplane.io/allow-deletion]", id)
 		}
-		settleWith(t, m.World, claim, "AlreadyExists", "so it is left alone")
+		settleWith(t, m.World, claim, "AlreadyExists", "exists and belongs to")
 	})
 }
 
