@@ -169,10 +169,13 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 		if problem := s.unsafeChange(c, m, o); problem != nil {
 			return s.Hold(problem)
 		}
-		if own.rival != "" && own.taken(m) != nil {
+		if own.rival != "" {
 			// AlreadyExists tells users that the XR can go, so it waits until the Object only observes.
 			refusal = reason.Problemf(reason.Provisioning, "lets go of %s, which%s", target, own.rival)
 		}
+	case target.Kind == "Secret" && own.rival != "":
+		// It has both marks, and the check below looks only for ours.
+		return s.Hold(own.taken(m))
 	case target.Kind == "Secret":
 		// Even an Object that only observes would show someone else's data.
 		if problem := s.secretVacancy(c, m, own); problem != nil {

@@ -321,3 +321,17 @@ func TestGuessedKeysAddNoTags(t *testing.T) {
 	settleWith(t, w, xr, "InputNotFound")
 	wantField(t, w.Plane.Objects["Secret jobs/copy"], "data.tags", "")
 }
+
+func TestTwoDeliveriesOfOneSecretAtOnceBothStop(t *testing.T) {
+	const deliver = viaKyma + `deliveries: {d: {secretRef: {name: source, namespace: shop}, allowPlaintext: true,
+  secret: {name: copy, namespace: jobs, cluster: {providerConfigRef: {name: kyma}}}}}`
+	one := begin(t, app("one"))
+	one.Plane.Put(sim.Secret("shop", "source", map[string]string{"host": "db"}))
+	other := one.becomes(deliver).beside("other", deliver)
+	one.reports("AlreadyExists", "belongs to")
+	other.reports("AlreadyExists", "belongs to")
+
+	settle(t, other.becomes(viaKyma).World)
+	delete(one.Kyma.Objects, "Secret jobs/copy")
+	one.ready()
+}
