@@ -46,7 +46,11 @@ func (s Slot) otherCluster(c Cluster, m Managed, o object.Object) *reason.Proble
 	}
 	r := c.Read(s.e, Query{Name: stored.NewConnection.Of(s.name), Target: o.Target, IfAbsent: changed})
 	if r.Problem != nil && r.Problem != changed {
-		return reason.Problemf(reason.ImmutableFieldChanged, "the cluster cannot change, so %s stays as it is until the new connection shows that it leads there too: %s", o.Target, r.Problem.Message)
+		why := reason.ImmutableFieldChanged
+		if r.Problem.Reason.InProgress() {
+			why = r.Problem.Reason
+		}
+		return reason.Problemf(why, "the cluster cannot change, so %s stays as it is until the new connection shows that it leads there too: %s", o.Target, r.Problem.Message)
 	}
 	if uid := kube.UID(r.Live); uid == "" || uid != kube.UID(o.Live) {
 		return changed

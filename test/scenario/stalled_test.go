@@ -50,3 +50,11 @@ func TestALaterStepsInstanceStallsNothing(t *testing.T) {
 		t.Errorf("the XR has been stalled: %v", c)
 	}
 }
+
+func TestAnotherWayToTheSameClusterStallsNothing(t *testing.T) {
+	l := begin(t, app("shop")).becomes(viaKyma + justDB).ready()
+	l.Others["other"] = l.Kyma
+	if c := l.becomes(viaOther + justDB).ready().xr.Object.Condition("Stalled"); c != nil {
+		t.Errorf("that took no edit, got %v", c)
+	}
+}
