@@ -80,5 +80,8 @@ func using(config object.Config) func(object.Object) bool {
 func isCatchingUp(kymaCluster *structpb.Struct) bool {
 	ready, synced := kube.ConditionOf(kymaCluster, "Ready"), kube.ConditionOf(kymaCluster, "Synced")
 	live := wire.String(kymaCluster, "metadata", "resourceVersion") != "" && !kube.Deleting(kymaCluster)
-	return live && synced.Status != "False" && (!ready.True() || !ready.Current)
+	// Crossplane gives conditions the generation at the end of a reconcile, so they can pass for current
+	// after an edit. Each release that shares sets this condition, and gets there for sure.
+	shares := kube.ConditionOf(kymaCluster, reason.ConditionLimited).Status != ""
+	return live && synced.Status != "False" && (shares || !ready.True() || !ready.Current)
 }

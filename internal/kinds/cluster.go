@@ -50,10 +50,7 @@ func (*Adapter) register(p *plan.Plan) {
 	setStatus(p, status)
 }
 
-// conditionLimited is a KymaCluster's, besides ServicesReady.
-const conditionLimited = "ServicesLimited"
-
-// The reasons of that condition.
+// The reasons of the condition ServicesLimited.
 const (
 	servicesListed       reason.Reason = "ServicesListed"
 	grantWithoutServices reason.Reason = "GrantWithoutServices"
@@ -74,10 +71,10 @@ func checkServices(grants []v1alpha1.Grant, faults *fault.List) plan.Condition {
 		}
 	}
 	if open == nil {
-		return plan.Condition{Type: conditionLimited, Holds: true, Problem: reason.Problem{Reason: servicesListed}}
+		return plan.Condition{Type: reason.ConditionLimited, Holds: true, Problem: reason.Problem{Reason: servicesListed}}
 	}
 	const listed = 5
-	return plan.Condition{Type: conditionLimited, Problem: *reason.Problemf(grantWithoutServices,
+	return plan.Condition{Type: reason.ConditionLimited, Problem: *reason.Problemf(grantWithoutServices,
 		"%s: without services, claims of %s may create, import and bind any plan in any number, admin-api-access included, and the namespaced kinds none. List the services, or write services: [] for none.",
 		reason.Quote(reason.List(open, listed)), v1alpha1.Group)}
 }

@@ -11,6 +11,9 @@ import (
 // ConditionType is the one condition that says why an XR is not ready.
 const ConditionType = "ServicesReady"
 
+// ConditionLimited says whether all of a KymaCluster's grants list services.
+const ConditionLimited = "ServicesLimited"
+
 // A Reason is a reason of that condition. Users rely on them: add, never rename.
 type Reason string
 

@@ -133,11 +133,12 @@ func TestClaimWaitsOnlyForAClusterThatWillShare(t *testing.T) {
 		state string
 		waits bool
 	}{
-		"New":               {"{}", true},
-		"WithoutKubeconfig": {"status: {conditions: [{type: Synced, status: 'True'}, {type: Ready, status: 'False'}]}", true},
-		"Edited":            {"status: {conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}", true},
-		"PausedOrInvalid":   {"status: {conditions: [{type: Synced, status: 'False', observedGeneration: 1}]}", false},
-		"OfAnOlderRelease":  {"status: {conditions: [{type: Ready, status: 'True', observedGeneration: 2}]}", false},
+		"New":                {"{}", true},
+		"WithoutKubeconfig":  {"status: {conditions: [{type: Synced, status: 'True'}, {type: Ready, status: 'False'}]}", true},
+		"Edited":             {"status: {conditions: [{type: Ready, status: 'True', observedGeneration: 1}]}", true},
+		"EditedMidReconcile": {"status: {conditions: [{type: Ready, status: 'True', observedGeneration: 2}, {type: ServicesLimited, status: 'True'}]}", true},
+		"PausedOrInvalid":    {"status: {conditions: [{type: Synced, status: 'False', observedGeneration: 1}]}", false},
+		"OfAnOlderRelease":   {"status: {conditions: [{type: Ready, status: 'True', observedGeneration: 2}]}", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			eachFleet(t, func(f *fleet) {
