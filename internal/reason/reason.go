@@ -14,7 +14,7 @@ const ConditionType = "ServicesReady"
 // ConditionLimited says whether all of a KymaCluster's grants list services.
 const ConditionLimited = "ServicesLimited"
 
-// A Reason is a reason of that condition. Users rely on them: add, never rename.
+// A Reason is a reason of ServicesReady. Users rely on them: add, never rename.
 type Reason string
 
 // The reasons. docs/troubleshooting.md explains each.
