@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 	_ "time/tzdata" // Expressions may name a time zone, and the image has no files.
@@ -28,6 +29,10 @@ const grace = 20 * time.Second
 // connectionAge is how long a new replica may go unused. Crossplane spreads its calls over
 // the replicas that it has looked up, and looks again only when a connection ends.
 const connectionAge = time.Minute
+
+// gcPercent is the default of GOGC. Little outlives a call, so at Go's own 100 the
+// garbage is collected in the middle of each large one.
+const gcPercent = 150
 
 // CLI holds the flags.
 type CLI struct {
@@ -108,5 +113,8 @@ func main() {
 	parser := newParser(cli)
 	_, err := parser.Parse(os.Args[1:])
 	parser.FatalIfErrorf(err)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	parser.FatalIfErrorf(cli.Run())
 }

@@ -38,6 +38,13 @@ import (
 // it is decoded.
 const memoryPerByte = 6
 
+// gRPC's own sizes suit many small messages. With these, a usual request arrives
+// without a wait for the window to grow, and in few reads.
+const (
+	window     = 4 << 20
+	readBuffer = 256 << 10
+)
+
 // Options configure a Server.
 type Options struct {
 	Network, Address string
@@ -81,6 +88,7 @@ func Listen(ctx context.Context, f fnv1.FunctionRunnerServiceServer, o Options) 
 	options := []grpc.ServerOption{
 		grpc.Creds(creds),
 		grpc.MaxRecvMsgSize(o.MaxRequest),
+		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(window), grpc.ReadBufferSize(readBuffer),
 		// A worker keeps the stack that it has grown. While all are busy, a call gets a new goroutine.
 		grpc.NumStreamWorkers(uint32(runtime.GOMAXPROCS(0))),
 		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionAge: o.ConnectionAge}),
