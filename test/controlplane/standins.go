@@ -109,7 +109,8 @@ func (p *Plane) startOperators(ctx context.Context, transport *http.Client, star
 			return err
 		}
 	}
-	if binary := os.Getenv(EnvOperator); binary != "" {
+	// An installed function needs the one port that the real operator's webhooks can have.
+	if binary := os.Getenv(EnvOperator); binary != "" && p.options.Bare == "" {
 		return p.startRealOperators(ctx, binary)
 	}
 	for _, c := range p.Clusters() {
