@@ -63,12 +63,16 @@ func (p *Plane) startCore(ctx context.Context, webhook int) error {
 	if err != nil {
 		return err
 	}
-	return p.spawn(command{name: core, binary: p.built("crossplane-core"), env: []string{"KUBECONFIG=" + kubeconfig}, args: []string{
+	args := []string{
 		"core", "start", "--namespace=" + p.namespace(), "--xpkg-cache-dir=" + p.state("xpkg"),
 		"--tls-client-certs-dir=" + p.stateDir, "--tls-server-certs-dir=" + p.stateDir,
 		"--webhook-port=" + strconv.Itoa(webhook),
 		"--metrics-port=" + strconv.Itoa(freePort()), "--health-probe-port=" + strconv.Itoa(freePort()),
-	}})
+	}
+	if p.options.Reconciles > 0 {
+		args = append(args, "--max-concurrent-reconciles="+strconv.Itoa(p.options.Reconciles))
+	}
+	return p.spawn(command{name: core, binary: p.built("crossplane-core"), env: []string{"KUBECONFIG=" + kubeconfig}, args: args})
 }
 
 // startRBACManager needs a network namespace, as no flag moves its metrics off port 8080 of every

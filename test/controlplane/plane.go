@@ -30,6 +30,8 @@ type Options struct {
 	// Bare, if set, is the namespace of a Crossplane on which nothing is installed. Its package
 	// manager and its RBAC manager then do that.
 	Bare string
+	// Reconciles, if set, is how many of a kind Crossplane reconciles at once.
+	Reconciles int
 }
 
 // A Plane is a running control plane with its Kyma cluster.

@@ -30,7 +30,10 @@ import (
 	"github.com/functionkyma/function-kyma/test/controlplane"
 )
 
-var keepLogs = flag.Bool("keep-logs", false, "Keep the logs under .out even if all scenarios pass.")
+var (
+	keepLogs   = flag.Bool("keep-logs", false, "Keep the logs under .out even if all scenarios pass.")
+	reconciles = flag.Int("reconciles", 0, "Crossplane's --max-concurrent-reconciles. 0 leaves its default.")
+)
 
 var plane *controlplane.Plane
 
@@ -51,7 +54,7 @@ func run(m *testing.M) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	var err error
-	if plane, err = controlplane.Start(ctx, controlplane.Options{Name: "e2e", BTPDelay: time.Second}); err != nil {
+	if plane, err = controlplane.Start(ctx, controlplane.Options{Name: "e2e", BTPDelay: time.Second, Reconciles: *reconciles}); err != nil {
 		return err
 	}
 	result := make(chan error, 1)
