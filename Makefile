@@ -146,6 +146,9 @@ demo: $(CONTROL_PLANE)
 	@cd test && go build -o $(BIN)/demo ./cmd/demo
 	@cd test && exec $(BIN)/demo
 
+# Its cache holds absolute paths, so one that two checkouts share brings false findings.
+export GOLANGCI_LINT_CACHE := $(BIN)/lint-cache
+
 ## lint: golangci-lint on all code, and actionlint
 lint: .bin/lint
 	$(BIN)/lint/bin/golangci-lint run ./...
