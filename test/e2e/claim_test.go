@@ -124,23 +124,18 @@ func onEachCluster(t *testing.T, scenario func(t *testing.T, s *kit.Scenario, de
 
 func TestClaimNamespaceDeletion(t *testing.T) {
 	onEachCluster(t, func(t *testing.T, s *kit.Scenario, dev team, target *kit.Cluster, connection string) {
-		claims := []*kit.Resource{
-			dev.claim("KymaServiceInstance", "hana", "{"+connection+" forProvider: {serviceOfferingName: hana-cloud, servicePlanName: hana}}"),
-			dev.claim("KymaServiceInstance", "admin", "{"+connection+" forProvider: {serviceOfferingName: hana-cloud, servicePlanName: admin-api-access, parameters: {technicalUser: true}}}"),
-			dev.claim("KymaServiceBinding", "admin", "{"+connection+" forProvider: {serviceInstanceName: admin}}"),
-			dev.claim("KymaInstanceMapping", "hana", "{forProvider: {"+connection+" serviceInstanceRef: {name: hana}, adminBindingRef: {name: admin}}}"),
-		}
-		s.Eventually(claims[0].Ready(), claims[1].Ready(), claims[2].Ready(), claims[3].Ready(), dev.secret("admin-binding").Exists())
+		hana := dev.mapDatabase(connection)
+		s.Eventually(dev.secret("admin-binding").Exists())
 		database := target.Instance("hana").In(teamNamespace)
 		s.Now(mappedTo(s, database, teamNamespace))
 
 		var composed []*kit.Resource
-		for _, claim := range claims {
+		for _, claim := range []*kit.Resource{hana.database, hana.admin, hana.binding, hana.mapping} {
 			composed = append(composed, claim.Composed()...)
 		}
 
 		// The database waits for another claim's mapping.
-		claims[0].Delete()
+		hana.database.Delete()
 		s.Consistently(10*time.Second, database.Ready(), mappedTo(s, database, teamNamespace))
 
 		namespace := s.ControlPlane.Resource("v1", "Namespace", teamNamespace)

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
 	"github.com/functionkyma/function-kyma/test/e2e/kit"
 	"github.com/functionkyma/function-kyma/test/fake"
 )
@@ -15,49 +17,68 @@ import (
 
 // deleteUnlabelled deletes a resource as if no Usage held it, nor any of the others.
 func deleteUnlabelled(s *kit.Scenario, r *kit.Resource, others ...*kit.Resource) {
-	// A Usage's next poll brings the label back.
+	// A Usage's next poll brings the label back, and a delete that was put off may come first.
 	s.Eventually(func() error {
 		for _, held := range append(others, r) {
-			if err := held.TryPatch("metadata: {labels: {crossplane.io/in-use: null}}"); err != nil {
+			if err := held.TryPatch("metadata: {labels: {crossplane.io/in-use: null}}"); client.IgnoreNotFound(err) != nil {
 				return err
 			}
 		}
-		return r.TryDelete()
+		return client.IgnoreNotFound(r.TryDelete())
 	})
+}
+
+// outlivesItsXR deletes an XR that way, and checks that its instance stays.
+func outlivesItsXR(s *kit.Scenario, xr, instance *kit.Resource) {
+	id := instance.Field("status.instanceID")
+	// These show that the garbage collector has come by.
+	collected := xr.Composed("EnvironmentConfig", "ConfigMap", "Object")
+
+	deleteUnlabelled(s, xr, xr.Composed()...)
+	s.Eventually(xr.Gone(), kit.AllGone(collected...))
+	s.Consistently(10*time.Second, s.InBTP(id), instance.FieldIs("metadata.deletionTimestamp", ""))
 }
 
 func TestProtectionOutlastsALostLabel(t *testing.T) {
 	eachCluster(t, func(s *kit.Scenario, c *kit.Cluster, example *kit.Example) {
 		example.Edit(protectedDB)
-		xr, db := example.Create("$NS", "{}"), c.Instance("db")
+		xr := example.Create("$NS", "{}")
 		s.Eventually(xr.Available())
-		id := refusesDelete(s, xr, "ServiceInstance $NS/db")
-		// These show that the garbage collector has come by.
-		collected := xr.Composed("EnvironmentConfig", "Object")
+		refusesDelete(s, xr, "ServiceInstance $NS/db")
 
-		deleteUnlabelled(s, xr, xr.Composed()...)
-		s.Eventually(xr.Gone(), kit.AllGone(collected...))
-		s.Consistently(10*time.Second, s.InBTP(id), db.FieldIs("metadata.deletionTimestamp", ""), s.Recorded(fake.Delete))
+		outlivesItsXR(s, xr, c.Instance("db"))
+		s.Now(s.Recorded(fake.Delete))
+	})
+}
+
+func TestClaimProtectionOutlastsALostLabel(t *testing.T) {
+	onEachCluster(t, func(_ *testing.T, s *kit.Scenario, dev team, target *kit.Cluster, connection string) {
+		claim := dev.claim("KymaServiceInstance", "db", "{"+connection+" deletionProtection: true, forProvider: {"+aDatabase+"}}")
+		s.Eventually(claim.Available())
+		refusesDelete(s, claim, "ServiceInstance $NS-team/db")
+
+		xr := claim
+		if dev.form == asClaims {
+			xr = claim.Composed("XKymaServiceInstance")[0]
+			deleteUnlabelled(s, claim)
+		}
+		outlivesItsXR(s, xr, target.Instance("db").In(teamNamespace))
+		s.Eventually(claim.Gone())
 	})
 }
 
 // This follows docs/recovery.md.
 func TestMappingOutlivesItsCredentials(t *testing.T) {
 	s := kit.New(t)
-	dev := newTeam(s, teamNamespace)
-	instance := dev.claim("KymaServiceInstance", "hana", "{forProvider: {"+aDatabase+"}}")
-	dev.claim("KymaServiceInstance", "admin", "{forProvider: {serviceOfferingName: hana-cloud, servicePlanName: admin-api-access, parameters: {technicalUser: true}}}")
-	binding := dev.claim("KymaServiceBinding", "admin", "{forProvider: {serviceInstanceName: admin}}")
-	claim := dev.claim("KymaInstanceMapping", "hana", "{forProvider: {serviceInstanceRef: {name: hana}, adminBindingRef: {name: admin}}}")
-	s.Eventually(instance.Ready(), binding.Ready(), claim.Ready())
-	database, admin := s.ControlPlane.Instance("hana").In(teamNamespace), binding.Composed("ServiceBinding")[0]
-	mapping, composed := claim.Composed("InstanceMapping")[0], claim.Composed()
+	hana := newTeam(s, teamNamespace).mapDatabase("")
+	database, admin := s.ControlPlane.Instance("hana").In(teamNamespace), hana.binding.Composed("ServiceBinding")[0]
+	mapping, composed := hana.mapping.Composed("InstanceMapping")[0], hana.mapping.Composed()
 
 	// The pause makes the mapping lose the race against the binding.
 	mapping.Patch(pause)
-	claim.Delete()
-	binding.Delete()
-	s.Eventually(claim.Gone(), binding.Gone())
+	hana.mapping.Delete()
+	hana.binding.Delete()
+	s.Eventually(hana.mapping.Gone(), hana.binding.Gone())
 	deleteUnlabelled(s, admin)
 	s.Eventually(admin.Gone())
 	mapping.Patch(unpause)

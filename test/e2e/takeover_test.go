@@ -125,7 +125,7 @@ spec:
   forProvider: {}
   writeConnectionSecretToRef: {namespace: $NS, name: $NS}`)
 	db := s.Kyma.Apply(operatorManifest(fake.Instance, "central-hana", "serviceOfferingName: hana-cloud, servicePlanName: hana"))
-	s.Kyma.Apply(operatorManifest(fake.Instance, "admin", "serviceOfferingName: hana-cloud, servicePlanName: admin-api-access, parameters: {technicalUser: true}"))
+	s.Kyma.Apply(operatorManifest(fake.Instance, "admin", anAdminAPI))
 	admin := s.Kyma.Apply(operatorManifest(fake.Binding, "central-hana-admin", "serviceInstanceName: admin, secretName: admin-api, secretRootKey: credentials"))
 	s.Eventually(db.Ready(), admin.Ready())
 	id, target, untouched := db.Field("status.instanceID"), s.Kyma.ID+"/$NS", kit.Unchanged(db, admin)

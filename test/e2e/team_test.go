@@ -17,6 +17,7 @@ const (
 	// teamNamespace holds a scenario's claims. Its kubeconfig is in $NS, which
 	// makes that the platform team's.
 	teamNamespace = "$NS-team"
+	anAdminAPI    = "serviceOfferingName: hana-cloud, servicePlanName: admin-api-access, parameters: {technicalUser: true}"
 )
 
 // A form is the apiVersion in which a team writes its kinds.
@@ -92,6 +93,22 @@ func (t team) claim(kind, name, spec string) *kit.Resource {
 
 func (t team) secret(name string) *kit.Resource { return t.Secret(name).In(t.namespace) }
 
+// mappedClaims are the claims that map a database into a team's namespace.
+type mappedClaims struct{ database, admin, binding, mapping *kit.Resource }
+
+// mapDatabase makes those claims, and waits until they are ready. The connection is
+// YAML for their specs, and empty for Crossplane's own cluster.
+func (t team) mapDatabase(connection string) mappedClaims {
+	c := mappedClaims{
+		database: t.claim("KymaServiceInstance", "hana", "{"+connection+" forProvider: {"+aDatabase+"}}"),
+		admin:    t.claim("KymaServiceInstance", "admin", "{"+connection+" forProvider: {"+anAdminAPI+"}}"),
+		binding:  t.claim("KymaServiceBinding", "admin", "{"+connection+" forProvider: {serviceInstanceName: admin}}"),
+		mapping:  t.claim("KymaInstanceMapping", "hana", "{forProvider: {"+connection+" serviceInstanceRef: {name: hana}, adminBindingRef: {name: admin}}}"),
+	}
+	t.s.Eventually(c.database.Ready(), c.admin.Ready(), c.binding.Ready(), c.mapping.Ready())
+	return c
+}
+
 // register makes the KymaCluster $NS for a new connection, with grants in YAML.
 func register(s *kit.Scenario, grants string) (*kit.Connection, *kit.Resource) {
 	connection := s.Connect("$NS", controlplane.RoleManage)
@@ -109,8 +126,8 @@ func installHANA(c *kit.Cluster) (database, admin *kit.Resource) {
 	manifest := func(kind, name, spec string) string {
 		return fmt.Sprintf("apiVersion: services.cloud.sap.com/v1\nkind: %s\nmetadata: {name: %s}\nspec: %s", kind, name, spec)
 	}
-	c.Apply(manifest("ServiceInstance", "hana-admin", "{serviceOfferingName: hana-cloud, servicePlanName: admin-api-access, parameters: {technicalUser: true}}"))
-	return c.Apply(manifest("ServiceInstance", "hana", "{serviceOfferingName: hana-cloud, servicePlanName: hana}")),
+	c.Apply(manifest("ServiceInstance", "hana-admin", "{"+anAdminAPI+"}"))
+	return c.Apply(manifest("ServiceInstance", "hana", "{"+aDatabase+"}")),
 		c.Apply(manifest("ServiceBinding", "hana-admin", "{serviceInstanceName: hana-admin}"))
 }
 
