@@ -182,13 +182,14 @@ func (p *play) mayStay(t target) bool {
 	return first || second || t.cluster == nil && !known && !knownToo
 }
 
-// blocked returns the instances that are to go but have a binding, and all that
-// they use. An XR that keeps one must say so.
+// blocked returns the instances that are to go but have a binding, and all that they use. An XR
+// that keeps one must say so. A binding counts too if its XR went just as a correction came too late.
 func (p *play) blocked() map[target]bool {
 	blocked, users := map[target]bool{}, map[string]bool{}
 	for i, xr := range p.xrs {
 		for _, h := range p.holders(i) {
-			if !h.armed || bindingsOf(h.target) == nil {
+			tooLate := xr == nil && p.memories[i].corrected[h.target]
+			if !h.armed || bindingsOf(h.target) == nil && !tooLate {
 				continue
 			}
 			blocked[h.target], users[h.Key()] = true, true

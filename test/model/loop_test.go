@@ -28,8 +28,11 @@ type tenancy struct {
 	// provisioned is true once the function has been shown that instance as ready. Protection starts then.
 	provisioned bool
 	// left has the tenants that a collection has lacked which could be relied on.
-	left  map[string]bool
-	fault string
+	left map[string]bool
+	// returned has the tenant of each Object that came back while it was being deleted, which may
+	// stop that deletion, until it has taken its resource back.
+	returned map[string]string
+	fault    string
 }
 
 const keeper = "a"
@@ -93,7 +96,7 @@ func TestModelOfLoops(t *testing.T) {
 }
 
 func newTenancy(seed int, f sim.Function) *tenancy {
-	y := &tenancy{Rand: rand.New(rand.NewPCG(uint64(seed), 2)), world: sim.New(), left: map[string]bool{}}
+	y := &tenancy{Rand: rand.New(rand.NewPCG(uint64(seed), 2)), world: sim.New(), left: map[string]bool{}, returned: map[string]string{}}
 	y.form = loopForms[y.IntN(len(loopForms))]
 	y.form.root = []root{spec, environment, environment, status}[y.IntN(4)]
 	y.safety = []string{"", `deletionPolicy: "${{ each.key == 'a' ? 'Orphan' : 'Delete' }}"`, `deletionProtection: "${{ each.key == 'a' }}"`}[y.IntN(3)]
@@ -187,11 +190,13 @@ func (y *tenancy) play(rounds int) {
 	for range rounds {
 		r.fill(y.xr.Object)
 		y.provisioned = y.provisioned || y.xr.Composed()["instance-db["+keeper+"]"].Condition("Ready").Text("status") == "True"
+		going := slices.DeleteFunc(y.world.Plane.All("Object"), func(o sim.Object) bool { return !o.Deleting() })
 		if err := y.world.Round(); err != nil {
 			y.fail("a reconcile fails: %v", err)
 		} else if fatal := sim.Fatal(y.xr.Response); fatal != "" {
 			y.fail("%s", fatal)
 		}
+		y.noteReturns(going)
 		if written, removed := y.world.Changes(); len(written)+removed == 0 {
 			return
 		}
@@ -201,12 +206,30 @@ func (y *tenancy) play(rounds int) {
 	}
 }
 
+func (y *tenancy) noteReturns(going []sim.Object) {
+	for name, o := range y.xr.Composed() {
+		if manages, _ := sim.Policies(o); manages && !o.Deleting() {
+			delete(y.returned, name)
+		}
+	}
+	for _, o := range going {
+		if name, isItem := tenantOf(o); isItem && y.xr.Response.GetDesired().GetResources()[o.Text(sim.ResourceName)] != nil {
+			y.returned[o.Text(sim.ResourceName)] = name
+		}
+	}
+}
+
+func tenantOf(o sim.Object) (name string, isItem bool) {
+	_, name, isItem = strings.Cut(strings.TrimSuffix(o.Text("metadata.annotations[kyma.fn.crossplane.io/entry]"), "]"), "[")
+	return name, isItem
+}
+
 // judge lets Crossplane drop what an item has only while its tenant has surely left.
 func (y *tenancy) judge(_ *sim.Cluster, o sim.Object) {
 	if o.Key() == "ServiceInstance shop/db-"+keeper && (strings.Contains(y.safety, "Orphan") || y.safety != "" && y.provisioned) {
 		y.fail("%s is deleted in spite of %s", o.Key(), y.safety)
 	}
-	_, name, isItem := strings.Cut(strings.TrimSuffix(o.Text("metadata.annotations[kyma.fn.crossplane.io/entry]"), "]"), "[")
+	name, isItem := tenantOf(o)
 	// A mapping that an Object wraps goes after that, and the admin credentials are for all mappings.
 	if !isItem || sim.Controller(o) == "" || strings.HasSuffix(o.Text("kind"), "Usage") || strings.Contains(o.Text(sim.ResourceName), "-of-") {
 		return
@@ -229,10 +252,11 @@ func (y *tenancy) checkOutcome() {
 	}
 	const perTenant = 3
 	for _, name := range slices.Concat(y.tenants, slices.Sorted(maps.Keys(exists))) {
+		returned := slices.Contains(slices.Collect(maps.Values(y.returned)), name)
 		switch meant := slices.Contains(y.tenants, name); {
 		case meant && (exists[name] != perTenant || y.world.Plane.Objects["Secret shop/copy-"+name] == nil):
 			y.fail("the tenant %s lacks something: BTP saw %s", name, y.world.Record)
-		case !meant && y.reliable() && exists[name] > 0 && (name != keeper || y.safety == "" || exists[name] > 1):
+		case !meant && y.reliable() && !returned && exists[name] > 0 && (name != keeper || y.safety == "" || exists[name] > 1):
 			y.fail("the tenant %s has left, and still has something: BTP saw %s", name, y.world.Record)
 		}
 	}

@@ -30,6 +30,8 @@ type memory struct {
 	// observeOnly allows that, even one that is a fallback, until the XR has been
 	// Available with a sure Delete.
 	mayStay map[target]bool
+	// corrected has the bindings that the last response changed before the function could see them made.
+	corrected map[target]bool
 	// incomplete is true if the last response was applied in part.
 	incomplete bool
 }
@@ -163,7 +165,10 @@ func (s *scene) states(e *entry, f field, text string) bool {
 // remember runs after a response was applied, wholly or in part.
 func (p *play) remember(xr int, before holders) {
 	m, s, a, after := &p.memories[xr], p.scene, &p.scene.apps[xr], p.holders(xr)
-	m.incomplete = p.unapplied != nil
+	m.incomplete, m.corrected = p.unapplied != nil, map[target]bool{}
+	for _, h := range after {
+		m.corrected[h.target] = m.corrected[h.target] || h.correctsBinding()
+	}
 	reason, _ := p.xrs[xr].Why()
 	available := reason == "Available" && s.calm()
 

@@ -305,6 +305,26 @@ func TestOrphanGetsThroughAnOutage(t *testing.T) {
 	})
 }
 
+func TestEntryThatReturnsInAnOutageStopsTheDeletion(t *testing.T) {
+	returned := func() life {
+		l := grown(t, viaKyma+justDB)
+		object := l.xr.Composed()["instance-db"].Key()
+		l.Kyma.Failure = kymaRefuses
+		if !l.becomes(viaKyma + "instances: {}").settled().Plane.Objects[object].Deleting() {
+			t.Fatal("want the Object to wait for its deletion")
+		}
+		return l.becomes(viaKyma + justDB).settled()
+	}
+	l := returned()
+	l.Kyma.Failure = ""
+	l.ready().saw().deleted().saw("delete " + shopDB)
+
+	// If it leaves again before it has taken the instance back, that is left behind.
+	l = returned().becomes(viaKyma + "instances: {}").settled()
+	l.Kyma.Failure = ""
+	l.ready().deleted().saw()
+}
+
 func TestObserveOnlyLetsGo(t *testing.T) {
 	eachScope(t, func(l life, via string, _ *sim.Cluster) {
 		l.becomes(via + justDB).ready().saw("create " + shopDB)

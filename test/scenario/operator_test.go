@@ -72,6 +72,13 @@ func TestBindingThatIsCorrectedTooLate(t *testing.T) {
 	}
 	corrected(t).reports("ImmutableFieldChanged", "secretName").deleted().saw("delete "+shopApp, "delete "+shopDB)
 	corrected(t).becomes(viaKyma + justDB).ready().saw("delete " + shopApp)
+
+	// An XR that goes before it has seen the binding leaves an Object that needs the binding's spec.
+	l := corrected(t)
+	object := l.xr.Composed()["binding-app"].Key()
+	l.deleted().saw()
+	l.Plane.Objects[object].Set("spec.forProvider.manifest.spec", l.Kyma.Objects[shopApp].Map("spec"))
+	l.settled().saw("delete "+shopApp, "delete "+shopDB)
 }
 
 func TestSharingThatFails(t *testing.T) {
