@@ -30,7 +30,7 @@ type tenancy struct {
 	// left has the tenants that a collection has lacked which could be relied on.
 	left map[string]bool
 	// returned has the tenant of each Object that came back while it was being deleted, which may
-	// stop that deletion, until it has taken its resource back.
+	// stop that deletion, until it can delete its resource again.
 	returned map[string]string
 	fault    string
 }
@@ -87,10 +87,10 @@ var loopForms = []loopForm{
 // Tenants come and go in any order, while their collection and their cluster go missing.
 func TestModelOfLoops(t *testing.T) {
 	f := function(t)
-	for seed := *first; seed < *first+*count/10; seed++ {
+	for seed := *first; seed < *first+*count/10 && (*survey || !t.Failed()); seed++ {
 		y := newTenancy(seed, f)
 		if y.run(); y.fault != "" {
-			t.Fatalf("Seed %d: %s, after:\n%s", seed, y.fault, strings.Join(y.told, "\n"))
+			t.Errorf("Seed %d: %s, after:\n%s", seed, y.fault, strings.Join(y.told, "\n"))
 		}
 	}
 }
@@ -208,7 +208,7 @@ func (y *tenancy) play(rounds int) {
 
 func (y *tenancy) noteReturns(going []sim.Object) {
 	for name, o := range y.xr.Composed() {
-		if manages, _ := sim.Policies(o); manages && !o.Deleting() {
+		if _, armed := sim.Policies(o); armed && !o.Deleting() {
 			delete(y.returned, name)
 		}
 	}
