@@ -38,6 +38,36 @@ func TestModelOfPlans(t *testing.T) {
 	testModel(t, generatePlanned, *count/5, slices.Collect(maps.Values(planned)))
 }
 
+// An XR whose edit was refused may no longer read the instance that it holds. Then only its Usage links the two.
+func TestPlanSeesAnotherXRFreeAnInstance(t *testing.T) {
+	f, w := function(t), sim.New()
+	step := func(connection, entries string) []sim.Step {
+		const input = "{apiVersion: kyma.fn.crossplane.io/v1beta1, kind: Services, namespace: shop, cluster: {providerConfigRef: {name: %s}}, %s}"
+		return []sim.Step{{Function: f, Input: object(input, connection, entries)}}
+	}
+	const app, binding = "{apiVersion: example.org/v1, kind: App, metadata: {name: %s}}", "bindings: {ours: {serviceInstanceName: db}}"
+	shop, team := w.Add(object(app, "shop"), step(viaKyma, "instances: {db: {"+aPlan+"}}")...), w.Add(object(app, "team"))
+	for _, connection := range []string{viaKyma, viaDev} {
+		team.Steps = step(connection, binding)
+		if err := w.Settle(); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	shop.Steps, team.Steps = step(viaKyma, ""), step(viaDev, "")
+	plans, err := planFleet(w, shop, team)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, c := range slices.Concat(plans[0].Changes, plans[1].Changes) {
+		got = append(got, effectOf(c)...)
+	}
+	if diff := cmp.Diff([]string{"delete ServiceInstance shop/db", "delete ServiceBinding shop/ours"}, got); diff != "" {
+		t.Errorf("-want, +got:\n%s", diff)
+	}
+}
+
 // generatePlanned lets each edit play out. It keeps the missing values, and leaves out the
 // faults that no plan can know of.
 func generatePlanned(seed uint64) sequence {
@@ -62,11 +92,16 @@ func (p *play) foresee() (check func()) {
 		return func() {}
 	}
 	var want []string
-	mapped := map[string]bool{}
+	mapped, unknowable := map[string]bool{}, map[string]bool{}
 	for _, plan := range plans {
 		for _, c := range plan.Changes {
 			p.reached[planned[c.Action]] = true
 			p.tell("  plan: %s %s %s/%s %s %v", c.Action, c.Kind, c.Namespace, c.Name, c.Cause, c.Fields)
+			// A plan makes up a remote Secret that no Object has read. Here that is right but for
+			// the service plan, which a real one keeps from the time of its making.
+			if c.Action == preview.Update && slices.Equal(c.Fields, []preview.Field{{Path: "data.plan"}}) {
+				unknowable[effectOf(c)[0]] = true
+			}
 			// Two XRs may each create an InstanceMapping for one mapping.
 			if again := c.Kind == "InstanceMapping" && c.Action == preview.Create && mapped[c.Detail]; !again {
 				want, mapped[c.Detail] = append(want, effectOf(c)...), c.Action == preview.Create
@@ -76,6 +111,7 @@ func (p *play) foresee() (check func()) {
 	before, calls := p.census(), len(p.calls)
 	return func() {
 		got := p.happened(before, p.calls[calls:])
+		want = slices.DeleteFunc(want, func(effect string) bool { return unknowable[effect] && !slices.Contains(got, effect) })
 		fatal := slices.ContainsFunc(p.xrs[:], func(xr *sim.XR) bool { return xr != nil && sim.Fatal(xr.Response) != "" })
 		if (err != nil) != fatal {
 			p.fail("plans wrongly whether it is fatal", "the plan's error is: %v", err)
@@ -88,23 +124,8 @@ func (p *play) foresee() (check func()) {
 
 var errNoEdit = errors.New("an XR is being deleted, which is no edit")
 
-// plan knows what kymafn would on a live control plane, with --remote-resources.
 func (p *play) plan() ([]preview.Plan, error) {
-	c, err := planner()
-	if err != nil {
-		return nil, err
-	}
-	state := &known.State{Live: controlPlane{p.world.Plane}, Remote: func(name string) (all []source.Document) {
-		c := p.world.Others[name]
-		if c == nil {
-			c = p.world.Kyma
-		}
-		for _, o := range c.Objects {
-			all = append(all, source.Document{Object: o})
-		}
-		return all
-	}}
-	var subjects []subject.Subject
+	var xrs []*sim.XR
 	for i, xr := range p.xrs {
 		if xr == nil && p.holders(i) != nil {
 			return nil, errNoEdit
@@ -115,6 +136,29 @@ func (p *play) plan() ([]preview.Plan, error) {
 		if p.rendered[i].fill(xr.Object); i == 0 && p.protects() {
 			p.releaseWards(p.holders(0))
 		}
+		xrs = append(xrs, xr)
+	}
+	return planFleet(p.world, xrs...)
+}
+
+// planFleet knows what kymafn would on a live control plane, with --remote-resources.
+func planFleet(w *sim.World, xrs ...*sim.XR) ([]preview.Plan, error) {
+	c, err := planner()
+	if err != nil {
+		return nil, err
+	}
+	state := &known.State{Live: controlPlane{w.Plane}, Remote: func(name string) (all []source.Document) {
+		c := w.Others[name]
+		if c == nil {
+			c = w.Kyma
+		}
+		for _, o := range c.Objects {
+			all = append(all, source.Document{Object: o})
+		}
+		return all
+	}}
+	var subjects []subject.Subject
+	for _, xr := range xrs {
 		s := subject.Subject{XR: xr.Object, Context: xr.Context, Composed: slices.Collect(maps.Values(xr.Composed()))}
 		for _, step := range xr.Steps {
 			s.Steps = append(s.Steps, subject.Step{Input: source.Document{Object: step.Input}})

@@ -116,7 +116,8 @@ func (p *planner) add(action Action, h *holding, cause string, fields ...Field) 
 	if h.Role == lifecycle.Other && action == Update {
 		p.warnings = append(p.warnings, fmt.Sprintf("the update of %s may delete something of its own: plan that resource too", h.TargetRef))
 	}
-	p.Changes, p.alters[p.w.identity(h.place)] = append(p.Changes, c), true
+	p.Changes = append(p.Changes, c)
+	p.w.note(p.alters, h.Item)
 }
 
 func (p *planner) change(action Action, ref kube.Ref, entry, cause string) Change {

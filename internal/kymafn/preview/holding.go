@@ -103,15 +103,20 @@ func describe(o sim.Object) string {
 	return ""
 }
 
+// note adds an Item to a set of identities, both as its target and as what is composed.
+// Another XR may know it by only one of them: a Usage names the Object.
+func (w *world) note(identities map[string]bool, item *inventory.Item) {
+	identities[w.identity(w.placeOf(item))], identities[item.Ref.String()] = true, true
+}
+
 // noteUses adds all that the XR now manages, reads or holds by a Usage.
 func (a *actor) noteUses() {
 	for _, item := range a.items() {
-		at := a.w.placeOf(item)
+		a.w.note(a.uses, item)
 		if item.Role == lifecycle.Usage {
 			_, of := usage.Ends(item.Body)
-			at.key = of.String()
+			a.uses[of.String()] = true
 		}
-		a.uses[a.w.identity(at)] = true
 	}
 	for at := range a.expectations {
 		a.uses[a.w.identity(at)] = true

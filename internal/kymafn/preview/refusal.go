@@ -57,11 +57,12 @@ func (p *planner) refuse(f reason.Finding) {
 	}
 	c := p.change(Refuse, ref, entry, string(f.Reason))
 	if h := p.holdingOf(f.About); h != nil {
-		c.Entry, c.Cluster, p.alters[p.w.identity(h.place)] = cmp.Or(h.Entry, h.Name), p.clusterName(h.cluster), true
+		c.Entry, c.Cluster = cmp.Or(h.Entry, h.Name), p.clusterName(h.cluster)
+		p.w.note(p.alters, h.Item)
 	}
 	for _, item := range p.items() {
 		if item.Entry == entry {
-			p.alters[p.w.identity(p.w.placeOf(item))] = true
+			p.w.note(p.alters, item)
 		}
 	}
 	c.Detail = f.Message
