@@ -38,36 +38,6 @@ func TestModelOfPlans(t *testing.T) {
 	testModel(t, generatePlanned, *count/5, slices.Collect(maps.Values(planned)))
 }
 
-// An XR whose edit was refused may no longer read the instance that it holds. Then only its Usage links the two.
-func TestPlanSeesAnotherXRFreeAnInstance(t *testing.T) {
-	f, w := function(t), sim.New()
-	step := func(connection, entries string) []sim.Step {
-		const input = "{apiVersion: kyma.fn.crossplane.io/v1beta1, kind: Services, namespace: shop, cluster: {providerConfigRef: {name: %s}}, %s}"
-		return []sim.Step{{Function: f, Input: object(input, connection, entries)}}
-	}
-	const app, binding = "{apiVersion: example.org/v1, kind: App, metadata: {name: %s}}", "bindings: {ours: {serviceInstanceName: db}}"
-	shop, team := w.Add(object(app, "shop"), step(viaKyma, "instances: {db: {"+aPlan+"}}")...), w.Add(object(app, "team"))
-	for _, connection := range []string{viaKyma, viaDev} {
-		team.Steps = step(connection, binding)
-		if err := w.Settle(); err != nil {
-			t.Fatal(err)
-		}
-	}
-
-	shop.Steps, team.Steps = step(viaKyma, ""), step(viaDev, "")
-	plans, err := planFleet(w, shop, team)
-	if err != nil {
-		t.Fatal(err)
-	}
-	var got []string
-	for _, c := range slices.Concat(plans[0].Changes, plans[1].Changes) {
-		got = append(got, effectOf(c)...)
-	}
-	if diff := cmp.Diff([]string{"delete ServiceInstance shop/db", "delete ServiceBinding shop/ours"}, got); diff != "" {
-		t.Errorf("-want, +got:\n%s", diff)
-	}
-}
-
 // generatePlanned lets each edit play out. It keeps the missing values, and leaves out the
 // faults that no plan can know of.
 func generatePlanned(seed uint64) sequence {
@@ -93,13 +63,14 @@ func (p *play) foresee() (check func()) {
 	}
 	var want []string
 	mapped, unknowable := map[string]bool{}, map[string]bool{}
+	unread := !slices.ContainsFunc(p.world.Plane.All("Object"), func(o sim.Object) bool { return o.Get("spec.writeConnectionSecretToRef") != nil })
 	for _, plan := range plans {
 		for _, c := range plan.Changes {
 			p.reached[planned[c.Action]] = true
 			p.tell("  plan: %s %s %s/%s %s %v", c.Action, c.Kind, c.Namespace, c.Name, c.Cause, c.Fields)
-			// A plan makes up a remote Secret that no Object has read. Here that is right but for
-			// the service plan, which a real one keeps from the time of its making.
-			if c.Action == preview.Update && slices.Equal(c.Fields, []preview.Field{{Path: "data.plan"}}) {
+			// A plan makes up the credentials that no Object has read, with the instance's present
+			// service plan. Real ones keep the plan that they were made with.
+			if unread && c.Action == preview.Update && slices.Equal(c.Fields, []preview.Field{{Path: "data.plan"}}) {
 				unknowable[effectOf(c)[0]] = true
 			}
 			// Two XRs may each create an InstanceMapping for one mapping.

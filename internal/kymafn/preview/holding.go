@@ -103,8 +103,8 @@ func describe(o sim.Object) string {
 	return ""
 }
 
-// note adds an Item to a set of identities, both as its target and as what is composed.
-// Another XR may know it by only one of them: a Usage names the Object.
+// note records an Item under two identities: its target, and the composed resource itself.
+// Another XR may know only one of them, as a Usage names the Object and not the instance.
 func (w *world) note(identities map[string]bool, item *inventory.Item) {
 	identities[w.identity(w.placeOf(item))], identities[item.Ref.String()] = true, true
 }

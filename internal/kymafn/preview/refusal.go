@@ -17,6 +17,12 @@ func (p *planner) refusals() {
 		c := p.change(Refuse, p.Object.Ref(), "", string(reason.DeletionFailed))
 		c.Detail = "Crossplane applies nothing, as it " + strings.ReplaceAll(p.refused.Error(), "\n", ", and ")
 		p.Changes = append(p.Changes, c)
+		// Another XR of the fleet may let go of what is to be dropped.
+		for _, item := range p.items() {
+			if p.desired[item.Name] == nil {
+				p.w.note(p.alters, item)
+			}
+		}
 	}
 	findings := p.last().Findings
 	// An entry that only waits for one that is refused is no news.
