@@ -17,7 +17,7 @@ import (
 
 // deleteUnlabelled deletes a resource as if no Usage held it, nor any of the others.
 func deleteUnlabelled(s *kit.Scenario, r *kit.Resource, others ...*kit.Resource) {
-	// A Usage's next poll brings the label back, and a delete that was put off may come first.
+	// A Usage's next poll brings the label back. Crossplane may repeat a refused delete first, so the resource may be gone.
 	s.Eventually(func() error {
 		for _, held := range append(others, r) {
 			if err := held.TryPatch("metadata: {labels: {crossplane.io/in-use: null}}"); client.IgnoreNotFound(err) != nil {
@@ -28,14 +28,14 @@ func deleteUnlabelled(s *kit.Scenario, r *kit.Resource, others ...*kit.Resource)
 	})
 }
 
-// outlivesItsXR deletes an XR that way, and checks that its instance stays.
+// outlivesItsXR deletes an XR without its in-use labels, and checks that its instance stays.
 func outlivesItsXR(s *kit.Scenario, xr, instance *kit.Resource) {
 	id := instance.Field("status.instanceID")
 	// These show that the garbage collector has come by.
-	collected := xr.Composed("EnvironmentConfig", "ConfigMap", "Object")
+	ledger, objects := xr.Composed("EnvironmentConfig", "ConfigMap")[0], xr.Composed("Object")
 
 	deleteUnlabelled(s, xr, xr.Composed()...)
-	s.Eventually(xr.Gone(), kit.AllGone(collected...))
+	s.Eventually(xr.Gone(), ledger.Gone(), kit.AllGone(objects...))
 	s.Consistently(10*time.Second, s.InBTP(id), instance.FieldIs("metadata.deletionTimestamp", ""))
 }
 
@@ -57,13 +57,14 @@ func TestClaimProtectionOutlastsALostLabel(t *testing.T) {
 		s.Eventually(claim.Available())
 		refusesDelete(s, claim, "ServiceInstance $NS-team/db")
 
-		xr := claim
+		xr, db := claim, target.Instance("db").In(teamNamespace)
 		if dev.form == asClaims {
 			xr = claim.Composed("XKymaServiceInstance")[0]
 			deleteUnlabelled(s, claim)
 		}
-		outlivesItsXR(s, xr, target.Instance("db").In(teamNamespace))
+		outlivesItsXR(s, xr, db)
 		s.Eventually(claim.Gone())
+		s.Now(db.Ready(), db.FieldIs("metadata.deletionTimestamp", ""))
 	})
 }
 
@@ -79,6 +80,7 @@ func TestMappingOutlivesItsCredentials(t *testing.T) {
 	hana.mapping.Delete()
 	hana.binding.Delete()
 	s.Eventually(hana.mapping.Gone(), hana.binding.Gone())
+	s.Now(admin.Exists())
 	deleteUnlabelled(s, admin)
 	s.Eventually(admin.Gone())
 	mapping.Patch(unpause)

@@ -188,7 +188,8 @@ func (p *play) blocked() map[target]bool {
 	blocked, users := map[target]bool{}, map[string]bool{}
 	for i, xr := range p.xrs {
 		for _, h := range p.holders(i) {
-			tooLate := xr == nil && p.memories[i].corrected[h.target]
+			live := h.target.live()
+			tooLate := xr == nil && h.Deleting() && p.memories[i].corrected[h.target] && h.changesBinding(live) && live.Text("status.bindingID") != ""
 			if !h.armed || bindingsOf(h.target) == nil && !tooLate {
 				continue
 			}

@@ -29,9 +29,9 @@ type tenancy struct {
 	provisioned bool
 	// left has the tenants that a collection has lacked which could be relied on.
 	left map[string]bool
-	// returned has the tenant of each Object that came back while it was being deleted, which may
-	// stop that deletion, until it can delete its resource again.
-	returned map[string]string
+	// returned has, by name, the Objects whose tenant came back while they were deleting their
+	// resource. That may stop the deletion. An Object is taken out once it can delete again.
+	returned map[string]sim.Object
 	fault    string
 }
 
@@ -96,7 +96,7 @@ func TestModelOfLoops(t *testing.T) {
 }
 
 func newTenancy(seed int, f sim.Function) *tenancy {
-	y := &tenancy{Rand: rand.New(rand.NewPCG(uint64(seed), 2)), world: sim.New(), left: map[string]bool{}, returned: map[string]string{}}
+	y := &tenancy{Rand: rand.New(rand.NewPCG(uint64(seed), 2)), world: sim.New(), left: map[string]bool{}, returned: map[string]sim.Object{}}
 	y.form = loopForms[y.IntN(len(loopForms))]
 	y.form.root = []root{spec, environment, environment, status}[y.IntN(4)]
 	y.safety = []string{"", `deletionPolicy: "${{ each.key == 'a' ? 'Orphan' : 'Delete' }}"`, `deletionProtection: "${{ each.key == 'a' }}"`}[y.IntN(3)]
@@ -190,7 +190,7 @@ func (y *tenancy) play(rounds int) {
 	for range rounds {
 		r.fill(y.xr.Object)
 		y.provisioned = y.provisioned || y.xr.Composed()["instance-db["+keeper+"]"].Condition("Ready").Text("status") == "True"
-		going := slices.DeleteFunc(y.world.Plane.All("Object"), func(o sim.Object) bool { return !o.Deleting() })
+		going := y.going()
 		if err := y.world.Round(); err != nil {
 			y.fail("a reconcile fails: %v", err)
 		} else if fatal := sim.Fatal(y.xr.Response); fatal != "" {
@@ -206,17 +206,44 @@ func (y *tenancy) play(rounds int) {
 	}
 }
 
+// going returns the Objects that are deleting their resource.
+func (y *tenancy) going() []sim.Object {
+	return slices.DeleteFunc(y.world.Plane.All("Object"), func(o sim.Object) bool {
+		_, armed := sim.Policies(o)
+		return !armed || !o.Deleting()
+	})
+}
+
 func (y *tenancy) noteReturns(going []sim.Object) {
 	for name, o := range y.xr.Composed() {
 		if _, armed := sim.Policies(o); armed && !o.Deleting() {
 			delete(y.returned, name)
 		}
 	}
+	listed := y.tenants
+	if y.loss != intact {
+		listed = []string{"spare"}
+	}
 	for _, o := range going {
-		if name, isItem := tenantOf(o); isItem && y.xr.Response.GetDesired().GetResources()[o.Text(sim.ResourceName)] != nil {
-			y.returned[o.Text(sim.ResourceName)] = name
+		name := o.Text(sim.ResourceName)
+		if tenant, _ := tenantOf(o); slices.Contains(listed, tenant) && y.xr.Response.GetDesired().GetResources()[name] != nil {
+			y.returned[name] = o
 		}
 	}
+}
+
+// mayKeep counts the resources in BTP that may outlast a tenant.
+func (y *tenancy) mayKeep(tenant string) int {
+	kinds := map[string]bool{}
+	for _, o := range y.returned {
+		if name, _ := tenantOf(o); name == tenant && sim.ManifestOf(o).Text("apiVersion") != "v1" {
+			kinds[sim.ManifestOf(o).Text("kind")] = true
+		}
+	}
+	if kinds["ServiceBinding"] || tenant == keeper && y.safety != "" {
+		kinds["ServiceInstance"] = true
+	}
+	return len(kinds)
 }
 
 func tenantOf(o sim.Object) (name string, isItem bool) {
@@ -252,11 +279,10 @@ func (y *tenancy) checkOutcome() {
 	}
 	const perTenant = 3
 	for _, name := range slices.Concat(y.tenants, slices.Sorted(maps.Keys(exists))) {
-		returned := slices.Contains(slices.Collect(maps.Values(y.returned)), name)
 		switch meant := slices.Contains(y.tenants, name); {
 		case meant && (exists[name] != perTenant || y.world.Plane.Objects["Secret shop/copy-"+name] == nil):
 			y.fail("the tenant %s lacks something: BTP saw %s", name, y.world.Record)
-		case !meant && y.reliable() && !returned && exists[name] > 0 && (name != keeper || y.safety == "" || exists[name] > 1):
+		case !meant && y.reliable() && exists[name] > y.mayKeep(name):
 			y.fail("the tenant %s has left, and still has something: BTP saw %s", name, y.world.Record)
 		}
 	}

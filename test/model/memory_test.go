@@ -30,7 +30,7 @@ type memory struct {
 	// observeOnly allows that, even one that is a fallback, until the XR has been
 	// Available with a sure Delete.
 	mayStay map[target]bool
-	// corrected has the bindings that the last response changed before the function could see them made.
+	// corrected has the bindings with a change under way, which the function last saw without an ID.
 	corrected map[target]bool
 	// incomplete is true if the last response was applied in part.
 	incomplete bool
@@ -167,7 +167,9 @@ func (p *play) remember(xr int, before holders) {
 	m, s, a, after := &p.memories[xr], p.scene, &p.scene.apps[xr], p.holders(xr)
 	m.incomplete, m.corrected = p.unapplied != nil, map[target]bool{}
 	for _, h := range after {
-		m.corrected[h.target] = m.corrected[h.target] || h.correctsBinding()
+		if seen := h.Map("status.atProvider.manifest"); h.changesBinding(seen) && seen.Text("status.bindingID") == "" {
+			m.corrected[h.target] = true
+		}
 	}
 	reason, _ := p.xrs[xr].Why()
 	available := reason == "Available" && s.calm()

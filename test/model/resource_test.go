@@ -132,11 +132,12 @@ func (hs holders) have(t target, fits func(holder) bool) bool {
 func (h holder) staying() bool  { return !h.Deleting() }
 func (h holder) managing() bool { return h.manages && !h.Deleting() }
 
-// correctsBinding reports whether it is an Object that asks for another binding than the one that it last saw without an ID.
-func (h holder) correctsBinding() bool {
-	seen, asked := h.Map("status.atProvider.manifest"), h.Map("spec.forProvider.manifest")
-	return h.manages && seen.Text("kind") == "ServiceBinding" && seen.Text("status.bindingID") == "" &&
-		slices.ContainsFunc([]string{"spec.parameters.size", "spec.serviceInstanceName"}, func(path string) bool { return seen.Text(path) != asked.Text(path) })
+// changesBinding reports whether it is an Object that asks for other frozen fields than a binding has.
+func (h holder) changesBinding(binding sim.Object) bool {
+	return h.Text("kind") == "Object" && binding.Text("kind") == "ServiceBinding" &&
+		slices.ContainsFunc([]string{"spec.parameters.size", "spec.serviceInstanceName"}, func(path string) bool {
+			return binding.Text(path) != sim.ManifestOf(h.Object).Text(path)
+		})
 }
 
 // label names the entry for which the function composed it.
