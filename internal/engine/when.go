@@ -154,7 +154,7 @@ func (v *evaluation) aimWhileOff(fields *structpb.Value) lifecycle.Aim {
 	case document.Mappings:
 		in := leniently[v1beta1.Mapping](v, fields, v.d.Path)
 		in.Namespace, _ = v.namespace(in.Namespace)
-		if parent, has := v.parent(); has && parent.Off && !parent.intent.Aim.NameInDoubt() && v.Namesakes(parent.intent.Aim.Place()) == nil {
+		if parent, has := v.parent(); has && parent.Off && !parent.intent.Aim.NameInDoubt() && !v.Knows(parent.intent.Aim.Place()) {
 			// The XR has no such database, and so no mapping of it.
 			return lifecycle.Aim{}
 		}

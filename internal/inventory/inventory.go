@@ -98,3 +98,9 @@ func (inv *Inventory) OfEntry(id string) []*Item { return inv.byEntry[id] }
 // Namesakes returns the Items that manage a target of that kind, namespace and
 // name, in whatever cluster.
 func (inv *Inventory) Namesakes(t lifecycle.Target) []*Item { return inv.byPlace[t.Place()] }
+
+// Knows reports whether the XR manages such a namesake, or has a Record of one. An instance
+// that is lost may have only that.
+func (inv *Inventory) Knows(t lifecycle.Target) bool {
+	return inv.Namesakes(t) != nil || slices.ContainsFunc(inv.Records, func(r lifecycle.Record) bool { return r.Target.Place() == t.Place() })
+}

@@ -106,8 +106,10 @@ func (e *Entry) Guess() *reason.Problem {
 }
 
 // MayArm reports whether the entry is sure enough to take away what protects an
-// existing resource from deletion.
-func (e *Entry) MayArm() bool { return e.Intent.Sure() && e.Intent.Policy.Certainty == lifecycle.Sure }
+// existing resource from deletion. A deletionProtection that is missing may be meant to take its place.
+func (e *Entry) MayArm() bool {
+	return e.Intent.Sure() && e.Intent.Policy.Certainty == lifecycle.Sure && !e.Intent.ProtectionInDoubt
+}
 
 // MayTake reports whether the entry may take over an Item that has its target. An
 // entry that is not sure must at least be sure of the name. It takes nothing that

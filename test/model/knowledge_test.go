@@ -42,7 +42,12 @@ func (p *play) probe(xr int) {
 				continue
 			}
 			// Protection starts with the ID, so without that the entry's policy holds.
-			if isSafeguarded(holder{Object: full.GetDesired().GetResources()[name].GetResource().AsMap()}) && !isSafeguarded(h) && v.lacks == "the status of "+name {
+			staysSafeguarded := isSafeguarded(holder{Object: full.GetDesired().GetResources()[name].GetResource().AsMap()})
+			if staysSafeguarded && !isSafeguarded(h) && v.lacks == "the status of "+name {
+				continue
+			}
+			// To lift protection uncovers the policy as it was last applied.
+			if isSafeguarded(h) && !staysSafeguarded && p.fate(h, lesser, name) == armed && p.liftsIn(xr, v) {
 				continue
 			}
 			// What the full request drops unarmed is let go, so to arm it is worse.
@@ -51,6 +56,17 @@ func (p *play) probe(xr int) {
 			}
 		}
 	}
+}
+
+// liftsIn reports whether protection that the full request lifts is lifted in the view too. The
+// annotation always does so. A false waits for a policy that has neither a value nor a fallback.
+func (p *play) liftsIn(xr int, v view) bool {
+	s := p.scene.without(v.lost)
+	return s.allowed || !slices.ContainsFunc(p.scene.apps[xr].entries, func(e entry) bool {
+		return e.kind == instance && slices.ContainsFunc([]value{e.fields[policy], e.fields[observeOnly]}, func(field value) bool {
+			return field.form == plain && !s.present(field)
+		})
+	})
 }
 
 // misleads reports whether the view makes an entry fall back to its own.
