@@ -48,6 +48,10 @@ func manage(e *plan.Entry, slot cluster.Slot, m cluster.Managed, r Request) clus
 		return slot.Hold(reason.Problemf(reason.Provisioning, "checks whose %s is now", r.Target))
 	}
 	if problem := checkRecovery(item, &m, e.Intent.Vouches); problem != nil {
+		if e.Intent.Imports && e.Intent.ProtectionInDoubt {
+			// The advice to set adopt would not help: the entry has that, and waits for its protection.
+			problem = e.Guess()
+		}
 		return slot.Hold(problem)
 	}
 	if m.IfAbsent == nil && item == nil && vanished(e, r.Target) {
@@ -96,7 +100,7 @@ func inSight(e *plan.Entry, r lifecycle.Record) bool {
 
 // binds reports whether a Record holds in spite of what the entry says.
 func binds(e *plan.Entry, r lifecycle.Record) bool {
-	return r.Imported || r.Protected && e.Intent.Protection != lifecycle.Surely(false)
+	return r.Imported || r.Protected && !e.Intent.Lifts()
 }
 
 func mayStandFor(e *plan.Entry, target kube.Ref, r lifecycle.Record) *reason.Problem {

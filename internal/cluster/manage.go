@@ -85,15 +85,19 @@ func (s Slot) Manage(c Cluster, m Managed) Outcome {
 
 // deletes reports whether the resource is to go with its entry. What exists and is
 // not armed gets armed only by an entry that is sure; any other gets a Problem.
-func (s Slot) deletes(exists bool) (bool, *reason.Problem) {
+func (s Slot) deletes(existing *structpb.Struct) (bool, *reason.Problem) {
+	arms := existing != nil
 	if s.item != nil && s.item.Manages {
-		exists = !s.item.Armed
+		arms = !s.item.Armed
 	}
-	deletes := s.e.Intent.Policy.Value == lifecycle.MayDelete
-	if deletes && exists && !s.e.MayArm() {
+	switch deletes := s.e.Intent.Policy.Value == lifecycle.MayDelete; {
+	case !deletes || !arms:
+		return deletes, nil
+	case !s.e.MayArm():
 		return false, s.e.Guess()
 	}
-	return deletes, nil
+	// Protection starts only once an instance is seen ready, and must not come after the arming.
+	return !s.e.Intent.Protection.Value || inventory.SightingOf(existing).Provisioned, nil
 }
 
 func (s Slot) manageLocal(m Managed) Outcome {
@@ -114,7 +118,7 @@ func (s Slot) manageLocal(m Managed) Outcome {
 
 	// Here the controller reference keeps other XRs out, so their marks are stale.
 	manifest := ownershipOf(s.e.XR, nil, existing, true).stamp(m.over(existing))
-	deletes, guess := s.deletes(existing != nil)
+	deletes, guess := s.deletes(existing)
 	if deletes {
 		manifest.Metadata.OwnerReferences = unanchor(existing)
 	} else {
@@ -187,7 +191,7 @@ func (s Slot) manageRemote(c Cluster, m Managed) Outcome {
 		}
 	}
 
-	deletes, guess := s.deletes(o.Live != nil)
+	deletes, guess := s.deletes(o.Live)
 	var rival *reason.Problem
 	if refusal == nil && target.Kind == lifecycle.KindInstance {
 		var theirs bool

@@ -23,7 +23,7 @@ func (v *evaluation) instance() State {
 	v.noteProtection(in.Protection)
 	if v.e.Intent.Imports = in.Adopt; in.Adopt {
 		certainty, _ := v.certainty("adopt")
-		v.e.Intent.Vouches = certainty == lifecycle.Sure
+		v.e.Intent.Vouches = certainty == lifecycle.Sure && !v.e.Intent.ProtectionInDoubt
 	}
 	v.awaitMapping(in)
 	at := v.placeIn(in.Namespace)

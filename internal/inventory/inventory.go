@@ -99,8 +99,10 @@ func (inv *Inventory) OfEntry(id string) []*Item { return inv.byEntry[id] }
 // name, in whatever cluster.
 func (inv *Inventory) Namesakes(t lifecycle.Target) []*Item { return inv.byPlace[t.Place()] }
 
-// Knows reports whether the XR manages such a namesake, or has a Record of one. An instance
-// that is lost may have only that.
+// Knows reports whether the XR manages such a namesake, or has a Record of one that it has
+// not given up. An instance that is lost may have only that Record.
 func (inv *Inventory) Knows(t lifecycle.Target) bool {
-	return inv.Namesakes(t) != nil || slices.ContainsFunc(inv.Records, func(r lifecycle.Record) bool { return r.Target.Place() == t.Place() })
+	return inv.Namesakes(t) != nil || slices.ContainsFunc(inv.Records, func(r lifecycle.Record) bool {
+		return r.Target.Place() == t.Place() && !inv.XR.Allowed[r.ID]
+	})
 }

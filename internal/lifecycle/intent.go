@@ -157,7 +157,7 @@ type Intent struct {
 	ProtectionInDoubt bool `json:"protectionInDoubt,omitempty"`
 	// Imports is true if the entry adopts its instance.
 	Imports bool `json:"imports,omitempty"`
-	// Vouches is true if it does so for sure, and so accepts one that the operator has recovered.
+	// Vouches is true if it does so for sure and with no doubt about protection, and so accepts one that the operator has recovered.
 	Vouches bool `json:"vouches,omitempty"`
 	// Seen is the instance that the entry has declared its slot to manage.
 	Seen Sighting `json:"seen,omitzero"`
@@ -187,6 +187,12 @@ type Intent struct {
 func (i *Intent) Sure() bool { return i.On == Surely(true) && i.Aim.Sure() }
 
 func (i *Intent) off() bool { return i.On == Surely(false) }
+
+// Lifts reports whether the entry ends its instance's protection. It does not while its
+// policy is Delete only by a guess: the missing value may be an Orphan.
+func (i *Intent) Lifts() bool { return i.Protection == Surely(false) && !i.guessesDelete() }
+
+func (i *Intent) guessesDelete() bool { return i.Policy == Fact[Policy]{MayDelete, Guessed} }
 
 // keepsNothing reports whether the entry surely means no target that is to stay.
 func (i *Intent) keepsNothing() bool {

@@ -121,7 +121,7 @@ func (v *view) holders() []*holder {
 			continue
 		}
 		h := &holder{name: i.Slot, target: i.Aim.Place(), seen: i.Seen, item: v.byName[i.Slot], entry: i.Entry, imports: i.Imports, vouches: i.Vouches}
-		h.target.Cluster, h.protects, h.lifts = i.Aim.Cluster.Value, i.Protection.is(true), i.Protection == Surely(false)
+		h.target.Cluster, h.protects, h.lifts = i.Aim.Cluster.Value, i.Protection.is(true), i.Lifts()
 		all, declared[i.Slot] = append(all, h), true
 	}
 	for _, item := range v.Items {
@@ -156,7 +156,7 @@ func (c *candidate) hear(h *holder) {
 		if !owner.off() && (!owner.Done || owner.PerhapsMeans(c.item)) {
 			h.entry = owner.Entry
 		}
-		h.lifts = h.lifts || owner.Protection == Surely(false) && !owner.Aim.NameInDoubt() && owner.names(c.item)
+		h.lifts = h.lifts || owner.Lifts() && !owner.Aim.NameInDoubt() && owner.names(c.item)
 	}
 	if c.Earlier[c.item.Name] {
 		h.entry = c.item.Entry
@@ -174,7 +174,7 @@ func (c *candidate) awaitsPolicy() bool {
 	waits := func(i *Intent) bool {
 		// That Object lets go in this round, after which an entry that is off could lift nothing.
 		lettingGo := i.off() && c.item.CanLetGo && i.Policy.is(Observes)
-		return i.Policy.Certainty == Unknown || i.spares() && !lettingGo
+		return i.Policy.Certainty == Unknown || i.guessesDelete() || i.spares() && !lettingGo
 	}
 	return c.item.Armed && (slices.ContainsFunc(c.owners, waits) || c.meantBy(func(i *Intent) bool { return waits(i) && i.names(c.item) }) != nil)
 }
@@ -182,7 +182,7 @@ func (c *candidate) awaitsPolicy() bool {
 // liftedAt reports whether an entry that has reached exactly this target lifts its protection.
 func (v *view) liftedAt(t Target) bool {
 	return slices.ContainsFunc(v.naming[t.Place()], func(i *Intent) bool {
-		return i.Protection == Surely(false) && i.Aim.Sure() && !i.Aim.Fallback && i.Aim.At(t)
+		return i.Lifts() && i.Aim.Sure() && !i.Aim.Fallback && i.Aim.At(t)
 	})
 }
 
@@ -271,7 +271,7 @@ func (v *view) updateUnheld(r *Record) {
 	entry := ""
 	for _, i := range v.naming[r.Target.Place()] {
 		own := i.Entry == r.Entry && i.Aim.fits(r.Target)
-		if own && i.Protection == Surely(false) {
+		if own && i.Lifts() {
 			r.Protected = false
 		}
 		if !i.off() && (own || i.Aim.At(r.Target)) {

@@ -106,7 +106,7 @@ func (e *Entry) Guess() *reason.Problem {
 }
 
 // MayArm reports whether the entry is sure enough to take away what protects an
-// existing resource from deletion. A deletionProtection that is missing may be meant to take its place.
+// existing resource from deletion. A deletionProtection that is missing may be meant to replace Orphan.
 func (e *Entry) MayArm() bool {
 	return e.Intent.Sure() && e.Intent.Policy.Certainty == lifecycle.Sure && !e.Intent.ProtectionInDoubt
 }

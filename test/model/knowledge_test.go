@@ -46,8 +46,8 @@ func (p *play) probe(xr int) {
 			if staysSafeguarded && !isSafeguarded(h) && v.lacks == "the status of "+name {
 				continue
 			}
-			// To lift protection uncovers the policy as it was last applied.
-			if isSafeguarded(h) && !staysSafeguarded && p.fate(h, lesser, name) == armed && p.liftsIn(xr, v) {
+			// The annotation allow-deletion waits for no value, so the policy that was last applied takes effect.
+			if p.scene.allowed && isSafeguarded(h) && p.fate(h, lesser, name) == armed {
 				continue
 			}
 			// What the full request drops unarmed is let go, so to arm it is worse.
@@ -56,17 +56,6 @@ func (p *play) probe(xr int) {
 			}
 		}
 	}
-}
-
-// liftsIn reports whether protection that the full request lifts is lifted in the view too. The
-// annotation always does so. A false waits for a policy that has neither a value nor a fallback.
-func (p *play) liftsIn(xr int, v view) bool {
-	s := p.scene.without(v.lost)
-	return s.allowed || !slices.ContainsFunc(p.scene.apps[xr].entries, func(e entry) bool {
-		return e.kind == instance && slices.ContainsFunc([]value{e.fields[policy], e.fields[observeOnly]}, func(field value) bool {
-			return field.form == plain && !s.present(field)
-		})
-	})
 }
 
 // misleads reports whether the view makes an entry fall back to its own.

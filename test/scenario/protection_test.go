@@ -331,32 +331,6 @@ func TestMissingValueMayBeAProtection(t *testing.T) {
 	}
 }
 
-// The edit that ends Orphan may rely on protection in its place.
-func TestOrphanStaysOneWhileProtectionIsMissing(t *testing.T) {
-	for _, protection := range []string{"environment.?protect", "environment.?protect.orValue(false)"} {
-		eachScope(t, func(l life, via string, c *sim.Cluster) {
-			edited := via + dbWith("deletionProtection: '${{ "+protection+" }}'")
-			l.protecting(c, via+dbWith("deletionPolicy: Orphan"))
-			l.becomes(edited).reports("InputNotFound", "deletionProtection reads environment").deleted().saw()
-		})
-		l := grown(t, viaKyma+dbWith("deletionPolicy: Orphan")).becomes(viaKyma + dbWith("deletionProtection: '${{ "+protection+" }}'"))
-		l.settled().given("{protect: false}").ready().deleted().saw("delete " + shopDB)
-	}
-}
-
-// An instance in Crossplane's own cluster that is lost is no longer composed, but its mapping is.
-func TestGuessRetiresNoMappingOfALostInstance(t *testing.T) {
-	const mapping = "mappings: {%s: {instance: db, adminCredentialsSecretRef: {namespace: vault, name: admin}}}"
-	l := begin(t, app("shop"))
-	l.Plane.Put(vaultSecret())
-	l.protecting(l.Plane, "namespace: shop\n"+protectedDB+fmt.Sprintf(mapping, "db"))
-	l.Vanish(l.Plane, l.Plane.Objects[shopDB])
-	l.reports("InstanceLost").Record = nil
-
-	off := dbWith("deletionProtection: true, when: '${{ environment.?on.orValue(false) }}'")
-	l.becomes("namespace: shop\n" + off + fmt.Sprintf(mapping, "main")).settled().saw()
-}
-
 func TestAllowanceEndsADoubtAboutProtection(t *testing.T) {
 	for name, input := range map[string]string{
 		"OwnEntry":     dbWith("when: false, deletionProtection: '${{ environment.?protect.orValue(false) }}'"),

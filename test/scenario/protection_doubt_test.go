@@ -1,0 +1,78 @@
+package scenario
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/functionkyma/function-kyma/internal/sim"
+)
+
+// In these tests an edit swaps one safeguard for another that is not in force yet.
+
+const guessedProtection = "deletionProtection: '${{ environment.?protect.orValue(false) }}'"
+
+func TestOrphanStaysOneWhileProtectionIsMissing(t *testing.T) {
+	for _, protection := range []string{"deletionProtection: '${{ environment.?protect }}'", guessedProtection} {
+		eachScope(t, func(l life, via string, c *sim.Cluster) {
+			l.protecting(c, via+dbWith("deletionPolicy: Orphan"))
+			l.becomes(via+dbWith(protection)).reports("InputNotFound", "deletionProtection reads environment").deleted().saw()
+		})
+		l := grown(t, viaKyma+dbWith("deletionPolicy: Orphan")).becomes(viaKyma + dbWith(protection))
+		l.settled().given("{protect: false}").ready().deleted().saw("delete " + shopDB)
+	}
+}
+
+// An instance has no status after a restore, until the operator has seen it.
+func TestOrphanStaysOneUntilProtectionStarts(t *testing.T) {
+	eachScope(t, func(l life, via string, c *sim.Cluster) {
+		l.protecting(c, via+dbWith("deletionPolicy: Orphan"))
+		status := c.Objects[shopDB].Copy().Get("status")
+		c.Objects[shopDB].Set("status", nil)
+		l.Stalled[shopDB] = true
+		l.settled().becomes(via + protectedDB).settled().isUnready()
+
+		c.Objects[shopDB].Set("status", status)
+		clear(l.Stalled)
+		l.deleted().saw()
+	})
+}
+
+func TestRecoveredInstanceIsNotAdoptedWhileProtectionIsMissing(t *testing.T) {
+	adopting := func(l life, via string, c *sim.Cluster) life {
+		theirs := c.Install(handMadeDB(l.t))
+		l.settled().Vanish(c, theirs)
+		l.becomes(via+dbWith("adopt: true, "+guessedProtection)).reports("InputNotFound", "deletionProtection reads environment")
+		l.Record = nil
+		return l
+	}
+	eachScope(t, func(l life, via string, c *sim.Cluster) { adopting(l, via, c).deleted().saw() })
+	eachScope(t, func(l life, via string, c *sim.Cluster) {
+		adopting(l, via, c).given("{protect: false}").ready().deleted().saw("delete " + shopDB)
+	})
+}
+
+func TestProtectionStaysWhileThePolicyIsMissing(t *testing.T) {
+	for _, policy := range []string{"environment.policy", "environment.?policy", "environment.?policy.orValue('Delete')"} {
+		eachScope(t, func(l life, via string, c *sim.Cluster) {
+			l.protecting(c, via+protectedDB)
+			l.becomes(via + dbWith(`deletionProtection: false, deletionPolicy: "${{ `+policy+` }}"`)).settled()
+			if refusal(l.World, l.xr.Object) == "" {
+				l.t.Errorf("with %s, the XR can be deleted", policy)
+			}
+			l.given("{policy: Orphan}").ready().deleted().saw()
+		})
+	}
+}
+
+// An instance in Crossplane's own cluster that is lost is no longer composed, but its mapping is.
+func TestGuessRetiresNoMappingOfALostInstance(t *testing.T) {
+	const mapping = "mappings: {%s: {instance: db, adminCredentialsSecretRef: {namespace: vault, name: admin}}}"
+	l := begin(t, app("shop"))
+	l.Plane.Put(vaultSecret())
+	l.protecting(l.Plane, "namespace: shop\n"+protectedDB+fmt.Sprintf(mapping, "db"))
+	l.Vanish(l.Plane, l.Plane.Objects[shopDB])
+	l.reports("InstanceLost").Record = nil
+
+	off := dbWith("deletionProtection: true, when: '${{ environment.?on.orValue(false) }}'")
+	l.becomes("namespace: shop\n" + off + fmt.Sprintf(mapping, "main")).settled().saw()
+}
