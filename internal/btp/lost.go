@@ -1,6 +1,8 @@
 package btp
 
 import (
+	"cmp"
+
 	"fmt"
 	"slices"
 
@@ -47,11 +49,7 @@ func manage(e *plan.Entry, slot cluster.Slot, m cluster.Managed, r Request) clus
 		// Its Object is let go first, so that a namesake is checked like any other resource.
 		return slot.Hold(reason.Problemf(reason.Provisioning, "checks whose %s is now", r.Target))
 	}
-	if problem := checkRecovery(item, &m, e.Intent.Vouches); problem != nil {
-		if e.Intent.Imports && e.Intent.ProtectionInDoubt {
-			// The advice to set adopt would not help: the entry has that, and waits for its protection.
-			problem = e.Guess()
-		}
+	if problem := checkRecovery(e, item, &m); problem != nil {
 		return slot.Hold(problem)
 	}
 	if m.IfAbsent == nil && item == nil && vanished(e, r.Target) {
@@ -59,6 +57,10 @@ func manage(e *plan.Entry, slot cluster.Slot, m cluster.Managed, r Request) clus
 	}
 	out := slot.Manage(*r.Cluster, m)
 	e.Intent.Seen = inventory.SightingOf(out.Existing)
+	if own != nil && own.Protected && e.Intent.Protection == lifecycle.Surely(false) && !e.Intent.Lifts() {
+		// The XR must not be ready while it still refuses the delete that the entry allows.
+		out.Problem = cmp.Or(out.Problem, e.Guess())
+	}
 	return out
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/functionkyma/function-kyma/internal/cluster"
 	"github.com/functionkyma/function-kyma/internal/inventory"
 	"github.com/functionkyma/function-kyma/internal/kube"
+	"github.com/functionkyma/function-kyma/internal/plan"
 	"github.com/functionkyma/function-kyma/internal/reason"
 	"github.com/functionkyma/function-kyma/internal/stored"
 )
@@ -24,17 +25,25 @@ func recovered(live *structpb.Struct) *reason.Problem {
 
 // checkRecovery returns the Problem of an instance that the XR manages and has only come upon, and keeps
 // it from taking a recovered one over. The creation mark goes from one that is adopted, or known by its ID.
-func checkRecovery(item *inventory.Item, m *cluster.Managed, vouches bool) *reason.Problem {
-	manages := item != nil && item.Manages
+func checkRecovery(e *plan.Entry, item *inventory.Item, m *cluster.Managed) *reason.Problem {
+	manages, vouches := item != nil && item.Manages, e.Intent.Vouches
+	refusal := func(live *structpb.Struct) *reason.Problem {
+		problem := recovered(live)
+		if problem != nil && e.Intent.Imports && e.Intent.ProtectionInDoubt {
+			// The advice to set adopt would not help: the entry has that, and waits for its protection.
+			return e.Guess()
+		}
+		return problem
+	}
 	switch {
 	case !vouches && manages && item.Seen.Stranger && !hasAnotherOwner(item):
 		return reason.Problemf(reason.AlreadyExists, "%s stands for an older instance (%s) than it did before (%s), so that is not deleted. If it is the right one, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name). If the kubeconfig is for the wrong cluster, put the right one back before you change anything else", item.TargetRef, item.Seen.ID, item.Safeguards.ID)
 	case !vouches && manages && item.Unvouched():
-		return recovered(item.Live)
+		return refusal(item.Live)
 	case !vouches && (!manages || !item.Seen.Recovered):
 		m.CreationMark = stored.AnnotationCreated
 		if m.Recognize == nil {
-			m.Recognize = func(existing *structpb.Struct) (bool, *reason.Problem) { return false, recovered(existing) }
+			m.Recognize = func(existing *structpb.Struct) (bool, *reason.Problem) { return false, refusal(existing) }
 		}
 	case manages && kube.Annotation(item.Live, stored.AnnotationCreated) != "":
 		// An earlier XR may have set it, and server-side apply removes only what is one's own.

@@ -165,12 +165,7 @@ func (s *scene) states(e *entry, f field, text string) bool {
 // remember runs after a response was applied, wholly or in part.
 func (p *play) remember(xr int, before holders) {
 	m, s, a, after := &p.memories[xr], p.scene, &p.scene.apps[xr], p.holders(xr)
-	m.incomplete, m.corrected = p.unapplied != nil, map[target]bool{}
-	for _, h := range after {
-		if seen := h.Map("status.atProvider.manifest"); h.changesBinding(seen) && seen.Text("status.bindingID") == "" {
-			m.corrected[h.target] = true
-		}
-	}
+	m.incomplete, m.corrected = p.unapplied != nil, corrections(after)
 	reason, _ := p.xrs[xr].Why()
 	available := reason == "Available" && s.calm()
 
@@ -197,6 +192,16 @@ func (p *play) remember(xr int, before holders) {
 		}
 	}
 	p.rememberSharing(xr, after)
+}
+
+func corrections(hs holders) map[target]bool {
+	corrected := map[target]bool{}
+	for _, h := range hs {
+		if seen := h.Map("status.atProvider.manifest"); h.changesBinding(seen) && seen.Text("status.bindingID") == "" {
+			corrected[h.target] = true
+		}
+	}
+	return corrected
 }
 
 // reaches reports whether what was desired for a target in this round takes effect.

@@ -47,7 +47,10 @@ func TestRecoveredInstanceIsNotAdoptedWhileProtectionIsMissing(t *testing.T) {
 	}
 	eachScope(t, func(l life, via string, c *sim.Cluster) { adopting(l, via, c).deleted().saw() })
 	eachScope(t, func(l life, via string, c *sim.Cluster) {
-		adopting(l, via, c).given("{protect: false}").ready().deleted().saw("delete " + shopDB)
+		// An entry that comes back finds the instance, where it had created it.
+		adopting(l, via, c).becomes(via + "instances: {}").settled()
+		l.becomes(via+dbWith("adopt: true, "+guessedProtection)).reports("InputNotFound", "deletionProtection reads environment")
+		l.given("{protect: false}").ready().deleted().saw("delete " + shopDB)
 	})
 }
 
@@ -55,7 +58,7 @@ func TestProtectionStaysWhileThePolicyIsMissing(t *testing.T) {
 	for _, policy := range []string{"environment.policy", "environment.?policy", "environment.?policy.orValue('Delete')"} {
 		eachScope(t, func(l life, via string, c *sim.Cluster) {
 			l.protecting(c, via+protectedDB)
-			l.becomes(via + dbWith(`deletionProtection: false, deletionPolicy: "${{ `+policy+` }}"`)).settled()
+			l.becomes(via+dbWith(`deletionProtection: false, deletionPolicy: "${{ `+policy+` }}"`)).reports("InputNotFound", "deletionPolicy reads environment")
 			if refusal(l.World, l.xr.Object) == "" {
 				l.t.Errorf("with %s, the XR can be deleted", policy)
 			}
