@@ -2,7 +2,6 @@ package btp
 
 import (
 	"cmp"
-
 	"fmt"
 	"slices"
 

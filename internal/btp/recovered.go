@@ -23,12 +23,16 @@ func recovered(live *structpb.Struct) *reason.Problem {
 	return reason.Problemf(reason.AlreadyExists, "%s stands for an instance that BTP had already (%s), perhaps of another offering, so it is neither changed, bound nor deleted. If it is the right one, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name). If not, remove that entry or claim, and use another name", kube.RefOf(live), seen.ID)
 }
 
+// older returns the Problem of an Object that shows a namesake which it cannot have created.
+func older(item *inventory.Item) *reason.Problem {
+	return reason.Problemf(reason.AlreadyExists, "%s stands for an older instance (%s) than it did before (%s), so that is not deleted. If it is the right one, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name). If the kubeconfig is for the wrong cluster, put the right one back before you change anything else", item.TargetRef, item.Seen.ID, item.Safeguards.ID)
+}
+
 // checkRecovery returns the Problem of an instance that the XR manages and has only come upon, and keeps
 // it from taking a recovered one over. The creation mark goes from one that is adopted, or known by its ID.
 func checkRecovery(e *plan.Entry, item *inventory.Item, m *cluster.Managed) *reason.Problem {
 	manages, vouches := item != nil && item.Manages, e.Intent.Vouches
-	refusal := func(live *structpb.Struct) *reason.Problem {
-		problem := recovered(live)
+	refusal := func(problem *reason.Problem) *reason.Problem {
 		if problem != nil && e.Intent.Imports && e.Intent.ProtectionInDoubt {
 			// The advice to set adopt would not help: the entry has that, and waits for its protection.
 			return e.Guess()
@@ -37,13 +41,13 @@ func checkRecovery(e *plan.Entry, item *inventory.Item, m *cluster.Managed) *rea
 	}
 	switch {
 	case !vouches && manages && item.Seen.Stranger && !hasAnotherOwner(item):
-		return reason.Problemf(reason.AlreadyExists, "%s stands for an older instance (%s) than it did before (%s), so that is not deleted. If it is the right one, set adopt on its entry (a claim imports it with the annotation crossplane.io/external-name). If the kubeconfig is for the wrong cluster, put the right one back before you change anything else", item.TargetRef, item.Seen.ID, item.Safeguards.ID)
+		return refusal(older(item))
 	case !vouches && manages && item.Unvouched():
-		return refusal(item.Live)
+		return refusal(recovered(item.Live))
 	case !vouches && (!manages || !item.Seen.Recovered):
 		m.CreationMark = stored.AnnotationCreated
 		if m.Recognize == nil {
-			m.Recognize = func(existing *structpb.Struct) (bool, *reason.Problem) { return false, refusal(existing) }
+			m.Recognize = func(existing *structpb.Struct) (bool, *reason.Problem) { return false, refusal(recovered(existing)) }
 		}
 	case manages && kube.Annotation(item.Live, stored.AnnotationCreated) != "":
 		// An earlier XR may have set it, and server-side apply removes only what is one's own.

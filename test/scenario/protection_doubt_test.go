@@ -37,6 +37,32 @@ func TestOrphanStaysOneUntilProtectionStarts(t *testing.T) {
 	})
 }
 
+func TestInstanceIsNotAdoptedWhileProtectionIsMissing(t *testing.T) {
+	adopting := func(l life, via string, c *sim.Cluster) life {
+		c.Install(handMadeDB(l.t))
+		l.settled().Record = nil
+		return l.becomes(via+dbWith("adopt: true, "+guessedProtection)).reports("InputNotFound", "deletionProtection reads environment")
+	}
+	eachScope(t, func(l life, via string, c *sim.Cluster) { adopting(l, via, c).deleted().saw() })
+	eachScope(t, func(l life, via string, c *sim.Cluster) {
+		adopting(l, via, c).given("{protect: false}").ready().deleted().saw("delete " + shopDB)
+	})
+}
+
+func TestOlderNamesakeIsNotAdoptedWhileProtectionIsMissing(t *testing.T) {
+	adopting := func() life {
+		l, other, namesake := grown(t, viaKyma+justDB), sim.NewCluster("other"), handMadeDB(t)
+		namesake.Set("metadata.creationTimestamp", "2020-01-01T00:00:00Z")
+		other.Install(namesake)
+		l.xr.Composed()["instance-db"].Set("metadata.creationTimestamp", "2021-01-01T00:00:00Z")
+		l.Others["kyma"] = other
+		l.reports("AlreadyExists", "set adopt").Record = nil
+		return l.becomes(viaKyma+dbWith("adopt: true, "+guessedProtection)).reports("InputNotFound", "deletionProtection reads environment")
+	}
+	adopting().deleted().saw()
+	adopting().given("{protect: false}").ready().deleted().saw("delete " + shopDB)
+}
+
 func TestRecoveredInstanceIsNotAdoptedWhileProtectionIsMissing(t *testing.T) {
 	adopting := func(l life, via string, c *sim.Cluster) life {
 		theirs := c.Install(handMadeDB(l.t))
@@ -70,12 +96,21 @@ func TestProtectionStaysWhileThePolicyIsMissing(t *testing.T) {
 // An instance in Crossplane's own cluster that is lost is no longer composed, but its mapping is.
 func TestGuessRetiresNoMappingOfALostInstance(t *testing.T) {
 	const mapping = "mappings: {%s: {instance: db, adminCredentialsSecretRef: {namespace: vault, name: admin}}}"
-	l := begin(t, app("shop"))
-	l.Plane.Put(vaultSecret())
-	l.protecting(l.Plane, "namespace: shop\n"+protectedDB+fmt.Sprintf(mapping, "db"))
-	l.Vanish(l.Plane, l.Plane.Objects[shopDB])
-	l.reports("InstanceLost").Record = nil
+	for name, fields := range map[string]string{"Protected": "deletionProtection: true", "Imported": "adopt: true"} {
+		t.Run(name, func(t *testing.T) {
+			l := begin(t, app("shop"))
+			l.Plane.Put(vaultSecret())
+			if name == "Imported" {
+				l.Plane.Install(handMadeDB(t))
+			}
+			id := l.protecting(l.Plane, "namespace: shop\n"+dbWith(fields)+fmt.Sprintf(mapping, "db"))
+			mapped := l.mapping(l.Plane, "shop")
+			l.Vanish(l.Plane, l.Plane.Objects[shopDB])
+			l.reports("InstanceLost").Record = nil
 
-	off := dbWith("deletionProtection: true, when: '${{ environment.?on.orValue(false) }}'")
-	l.becomes("namespace: shop\n" + off + fmt.Sprintf(mapping, "main")).settled().saw()
+			off := dbWith(fields + ", when: '${{ environment.?on.orValue(false) }}'")
+			l.becomes("namespace: shop\n" + off + fmt.Sprintf(mapping, "main")).settled().saw()
+			l.allows(id).ready().saw("delete " + mapped)
+		})
+	}
 }
