@@ -83,12 +83,26 @@ func (p *play) foresee() (check func()) {
 	return func() {
 		got := p.happened(before, p.calls[calls:])
 		want = slices.DeleteFunc(want, func(effect string) bool { return unknowable[effect] && !slices.Contains(got, effect) })
+		p.checkStuck(plans)
 		fatal := slices.ContainsFunc(p.xrs[:], func(xr *sim.XR) bool { return xr != nil && sim.Fatal(xr.Response) != "" })
 		if (err != nil) != fatal {
 			p.fail("plans wrongly whether it is fatal", "the plan's error is: %v", err)
 		}
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty(), cmpopts.SortSlices(strings.Compare)); err == nil && diff != "" {
 			p.fail("plans what does not happen", "-planned, +happened:\n%s", diff)
+		}
+	}
+}
+
+// checkStuck checks that each instance whose delete a plan calls failed is stuck in it.
+func (p *play) checkStuck(plans []preview.Plan) {
+	for _, plan := range plans {
+		for _, c := range plan.Changes {
+			key := c.Kind + " " + c.Namespace + "/" + c.Name
+			stuck := slices.ContainsFunc(p.world.Clusters(), func(in *sim.Cluster) bool { return in.Objects[key].Deleting() })
+			if c.Kind == "ServiceInstance" && c.Cause == "DeletionFailed" && !stuck {
+				p.fail("plans a failure that does not happen", "%s: %s", key, c.Detail)
+			}
 		}
 	}
 }
