@@ -1,7 +1,6 @@
 package btp
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -56,10 +55,6 @@ func manage(e *plan.Entry, slot cluster.Slot, m cluster.Managed, r Request) clus
 	}
 	out := slot.Manage(*r.Cluster, m)
 	e.Intent.Seen = inventory.SightingOf(out.Existing)
-	if own != nil && own.Protected && e.Intent.Protection == lifecycle.Surely(false) && !e.Intent.Lifts() {
-		// The XR must not be ready while it still refuses the delete that the entry allows.
-		out.Problem = cmp.Or(out.Problem, e.Guess())
-	}
 	return out
 }
 

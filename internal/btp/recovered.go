@@ -35,7 +35,7 @@ func checkRecovery(e *plan.Entry, item *inventory.Item, m *cluster.Managed) *rea
 	refusal := func(problem *reason.Problem) *reason.Problem {
 		if problem != nil && e.Intent.Imports && e.Intent.ProtectionInDoubt {
 			// The advice to set adopt would not help: the entry has that, and waits for its protection.
-			return e.Guess()
+			return e.SafeguardGuess()
 		}
 		return problem
 	}

@@ -94,7 +94,7 @@ func (s Slot) deletes(existing *structpb.Struct) (bool, *reason.Problem) {
 	case !deletes || !arms:
 		return deletes, nil
 	case !s.e.MayArm():
-		return false, s.e.Guess()
+		return false, s.e.SafeguardGuess()
 	}
 	// Protection starts only once an instance is seen ready, and must not come after the arming.
 	return !s.e.Intent.Protection.Value || inventory.SightingOf(existing).Provisioned, nil

@@ -69,8 +69,15 @@ func (v *evaluation) policy(deletion v1beta1.DeletionPolicy, observeOnly bool) l
 	case deletion == v1beta1.DeletionOrphan:
 		policy, fields = lifecycle.Orphans, fields[:1]
 	}
-	certainty, _ := v.certainty(fields...)
+	certainty, guess := v.certainty(fields...)
+	v.noteSafeguardGuess(guess)
 	return lifecycle.Fact[lifecycle.Policy]{Value: policy, Certainty: certainty}
+}
+
+func (v *evaluation) noteSafeguardGuess(guess *expr.Gap) {
+	if guess != nil {
+		v.e.Intent.SafeguardMissing = cmp.Or(v.e.Intent.SafeguardMissing, guess.String())
+	}
 }
 
 // noteProtection gives the Intent of an instance its protection, or else the input's.
@@ -88,8 +95,12 @@ func (v *evaluation) noteProtection(own v1beta1.Protection) {
 		// An item that has left cannot lift its protection, so a fallback that brings it back must not either.
 		v.gaps.AddGuess(v.d.Path.Child(name), *guess)
 	}
-	certainty, _ := v.certainty(name)
-	if v.e.Intent.ProtectionInDoubt = certainty != lifecycle.Sure && (protects == nil || !*protects); protects != nil {
+	certainty, guess := v.certainty(name)
+	if certainty != lifecycle.Sure && (protects == nil || !*protects) {
+		v.e.Intent.ProtectionInDoubt = true
+		v.noteSafeguardGuess(guess)
+	}
+	if protects != nil {
 		v.e.Intent.Protection = lifecycle.Fact[bool]{Value: *protects, Certainty: certainty}
 	}
 }

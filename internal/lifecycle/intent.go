@@ -163,6 +163,8 @@ type Intent struct {
 	Seen Sighting `json:"seen,omitzero"`
 	// Missing says why a fact is not Sure.
 	Missing string `json:"missing,omitempty"`
+	// SafeguardMissing says which guess may hide a protection or an Orphan. Missing may name another.
+	SafeguardMissing string `json:"safeguardMissing,omitempty"`
 
 	// Slot names the composed resource through which the entry reaches its target.
 	Slot string `json:"slot,omitempty"`
@@ -191,6 +193,8 @@ func (i *Intent) off() bool { return i.On == Surely(false) }
 // Lifts reports whether the entry ends its instance's protection. It does not while its
 // policy is Delete only by a guess: the missing value may be an Orphan.
 func (i *Intent) Lifts() bool { return i.Protection == Surely(false) && !i.guessesDelete() }
+
+func (i *Intent) liftsButForAGuess() bool { return i.Protection == Surely(false) && i.guessesDelete() }
 
 func (i *Intent) guessesDelete() bool { return i.Policy == Fact[Policy]{MayDelete, Guessed} }
 

@@ -54,6 +54,8 @@ type Protection struct {
 	Safeguards map[string]Safeguards
 	// Stranded lists the protected instances that no entry asks for any more.
 	Stranded []Record
+	// Unlifted lists the entries whose instance stays protected only as their policy is a guess.
+	Unlifted []*Intent
 	// Unheld is true if no composed resource manages the instance of some Record.
 	Unheld bool
 	// Gone lists the Items whose instance is lost, and is made anew.
@@ -71,6 +73,8 @@ type holder struct {
 	entry string
 	// These are what the input says of the instance.
 	protects, lifts, imports, vouches bool
+	// declaredBy is nil if no entry declares the resource.
+	declaredBy *Intent
 }
 
 // protect works out the Records and the Safeguards. It comes before the table.
@@ -90,6 +94,9 @@ func (v *view) protect() {
 		}
 		held[old], held[record] = true, true
 		p.Safeguards[h.name] = v.safeguards(record, h)
+		if record.Protected && h.declaredBy != nil && h.declaredBy.liftsButForAGuess() {
+			p.Unlifted = append(p.Unlifted, h.declaredBy)
+		}
 		if h.item != nil && h.entry != "" && h.lost() && p.Safeguards[h.name].ID != h.item.Safeguards.ID {
 			p.Gone = append(p.Gone, h.item)
 		}
@@ -120,7 +127,7 @@ func (v *view) holders() []*holder {
 		if i.Aim.Kind != KindInstance || !i.Manages {
 			continue
 		}
-		h := &holder{name: i.Slot, target: i.Aim.Place(), seen: i.Seen, item: v.byName[i.Slot], entry: i.Entry, imports: i.Imports, vouches: i.Vouches}
+		h := &holder{name: i.Slot, target: i.Aim.Place(), seen: i.Seen, item: v.byName[i.Slot], entry: i.Entry, imports: i.Imports, vouches: i.Vouches, declaredBy: i}
 		h.target.Cluster, h.protects, h.lifts = i.Aim.Cluster.Value, i.Protection.is(true), i.Lifts()
 		all, declared[i.Slot] = append(all, h), true
 	}

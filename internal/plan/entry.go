@@ -105,6 +105,11 @@ func (e *Entry) Guess() *reason.Problem {
 	return &reason.Problem{Reason: reason.InputNotFound, Message: e.Intent.Missing}
 }
 
+// SafeguardGuess is Guess for an entry that may not arm. It names a guessed protection or policy first.
+func (e *Entry) SafeguardGuess() *reason.Problem {
+	return &reason.Problem{Reason: reason.InputNotFound, Message: cmp.Or(e.Intent.SafeguardMissing, e.Intent.Missing)}
+}
+
 // MayArm reports whether the entry is sure enough to take away what protects an
 // existing resource from deletion. A deletionProtection that is missing may be meant to replace Orphan.
 func (e *Entry) MayArm() bool {

@@ -44,6 +44,10 @@ func (r *rendering) protect(outcome lifecycle.Outcome) {
 			"%s is protected, and stays, though no entry asks for it. To keep it, restore its entry, or give another the name %s. To give it up, which deletes its data unless its deletionPolicy is Orphan, annotate the claim or composite resource with %s",
 			describe(s), s.Target.Name, allowance(s)))
 	}
+	// The entry itself stays ready, so that nothing waits for it.
+	for _, i := range outcome.Unlifted {
+		r.hold(stored.Ledger, i.Subject, btp.InstanceKind.At(i.Aim.Namespace.Value, i.Aim.Name.Value), reason.Problemf(reason.InputNotFound, "%s. Until then the instance stays protected", i.SafeguardMissing))
+	}
 	if r.plan.ClaimDeleted() {
 		r.withoutClaim(protected)
 	}

@@ -9,7 +9,10 @@ import (
 
 // In these tests an edit swaps one safeguard for another that is not in force yet.
 
-const guessedProtection = "deletionProtection: '${{ environment.?protect.orValue(false) }}'"
+const (
+	guessedProtection = "deletionProtection: '${{ environment.?protect.orValue(false) }}'"
+	guessedPolicy     = `deletionPolicy: "${{ environment.?policy.orValue('Delete') }}"`
+)
 
 func TestOrphanStaysOneWhileProtectionIsMissing(t *testing.T) {
 	for _, protection := range []string{"deletionProtection: '${{ environment.?protect }}'", guessedProtection} {
@@ -73,9 +76,15 @@ func TestRecoveredInstanceIsNotAdoptedWhileProtectionIsMissing(t *testing.T) {
 	}
 	eachScope(t, func(l life, via string, c *sim.Cluster) { adopting(l, via, c).deleted().saw() })
 	eachScope(t, func(l life, via string, c *sim.Cluster) {
+		adopting(l, via, c).given("{protect: false}").ready().deleted().saw("delete " + shopDB)
+	})
+	eachScope(t, func(l life, via string, c *sim.Cluster) {
 		// An entry that comes back finds the instance, where it had created it.
 		adopting(l, via, c).becomes(via + "instances: {}").settled()
 		l.becomes(via+dbWith("adopt: true, "+guessedProtection)).reports("InputNotFound", "deletionProtection reads environment")
+		if c == l.Kyma {
+			wantField(l.t, l.xr.Composed()["instance-db"], "spec.managementPolicies", "[Observe]")
+		}
 		l.given("{protect: false}").ready().deleted().saw("delete " + shopDB)
 	})
 }
@@ -89,6 +98,37 @@ func TestProtectionStaysWhileThePolicyIsMissing(t *testing.T) {
 				l.t.Errorf("with %s, the XR can be deleted", policy)
 			}
 			l.given("{policy: Orphan}").ready().deleted().saw()
+		})
+	}
+}
+
+func TestProtectionThatAwaitsThePolicyHoldsNothingElse(t *testing.T) {
+	const lifted = "deletionProtection: false, " + guessedPolicy
+	eachScope(t, func(l life, via string, c *sim.Cluster) {
+		l.protecting(c, via+protectedDB+"bindings: {old: {instance: db}}")
+		l.becomes(via+dbWith(lifted)+"bindings: {new: {instance: db}}").reports("InputNotFound", "stays protected").isUnready()
+		if c.Objects["ServiceBinding shop/new"] == nil {
+			l.t.Errorf("the new binding waits; BTP saw %q", l.Record)
+		}
+		l.Rejections[shopDB] = "cannot shrink"
+		l.becomes(via+dbWith(lifted+", parameters: {memory: 1}")).reports("UpdateFailed", "cannot shrink", "stays protected")
+	})
+}
+
+// The fallback of the name is the entry's first guess, and blocks nothing.
+func TestMessageNamesTheGuessThatKeepsASafeguard(t *testing.T) {
+	const named = `name: "${{ environment.?name.orValue('db') }}", when: "${{ environment.?on.orValue(true) }}", `
+	for name, tc := range map[string]struct{ before, after, want string }{
+		"Protection":         {"deletionProtection: true", "deletionProtection: false, " + guessedPolicy, "deletionPolicy reads environment"},
+		"OrphanByPolicy":     {"deletionPolicy: Orphan", guessedPolicy, "deletionPolicy reads environment"},
+		"OrphanByProtection": {"deletionPolicy: Orphan", guessedProtection, "deletionProtection reads environment"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachScope(t, func(l life, via string, c *sim.Cluster) {
+				l.protecting(c, via+dbWith(named+tc.before))
+				l.becomes(via+dbWith(named+tc.after)).reports("InputNotFound", tc.want)
+				l.given("{policy: Delete, protect: false, 'on': true}").ready()
+			})
 		})
 	}
 }
