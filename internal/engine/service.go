@@ -152,7 +152,8 @@ func (v *evaluation) place(kind kube.Ref, entry v1beta1.Entry, res v1beta1.Resou
 	v.e.Intent.Policy = v.policy(res.DeletionPolicy, res.ObserveOnly)
 	if res.Adopt && !res.ObserveOnly {
 		// What is adopted by a guess is not armed.
-		certainty, _ := v.certainty("adopt")
+		certainty, guess := v.certainty("adopt")
+		v.noteSafeguardGuess(guess)
 		v.e.Intent.Policy.Certainty = min(v.e.Intent.Policy.Certainty, max(certainty, lifecycle.Guessed))
 	}
 

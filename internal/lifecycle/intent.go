@@ -7,7 +7,10 @@
 // adds a Delete. docs/architecture.md has the table and a glossary.
 package lifecycle
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A Certainty says how far a value can be relied on.
 type Certainty int
@@ -163,7 +166,7 @@ type Intent struct {
 	Seen Sighting `json:"seen,omitzero"`
 	// Missing says why a fact is not Sure.
 	Missing string `json:"missing,omitempty"`
-	// SafeguardMissing says which guess may hide a protection or an Orphan. Missing may name another.
+	// SafeguardMissing says why the protection or the policy is a guess. Missing may name another field.
 	SafeguardMissing string `json:"safeguardMissing,omitempty"`
 
 	// Slot names the composed resource through which the entry reaches its target.
@@ -193,6 +196,9 @@ func (i *Intent) off() bool { return i.On == Surely(false) }
 // Lifts reports whether the entry ends its instance's protection. It does not while its
 // policy is Delete only by a guess: the missing value may be an Orphan.
 func (i *Intent) Lifts() bool { return i.Protection == Surely(false) && !i.guessesDelete() }
+
+// WhySafeguarded says which missing value keeps the entry from giving up a safeguard.
+func (i *Intent) WhySafeguarded() string { return cmp.Or(i.SafeguardMissing, i.Missing) }
 
 func (i *Intent) liftsButForAGuess() bool { return i.Protection == Surely(false) && i.guessesDelete() }
 

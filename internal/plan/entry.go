@@ -107,7 +107,7 @@ func (e *Entry) Guess() *reason.Problem {
 
 // SafeguardGuess is Guess for an entry that may not arm. It names a guessed protection or policy first.
 func (e *Entry) SafeguardGuess() *reason.Problem {
-	return &reason.Problem{Reason: reason.InputNotFound, Message: cmp.Or(e.Intent.SafeguardMissing, e.Intent.Missing)}
+	return &reason.Problem{Reason: reason.InputNotFound, Message: e.Intent.WhySafeguarded()}
 }
 
 // MayArm reports whether the entry is sure enough to take away what protects an

@@ -46,7 +46,7 @@ func (r *rendering) protect(outcome lifecycle.Outcome) {
 	}
 	// The entry itself stays ready, so that nothing waits for it.
 	for _, i := range outcome.Unlifted {
-		r.hold(stored.Ledger, i.Subject, btp.InstanceKind.At(i.Aim.Namespace.Value, i.Aim.Name.Value), reason.Problemf(reason.InputNotFound, "%s. Until then the instance stays protected", i.SafeguardMissing))
+		r.hold(stored.Ledger, i.Subject, btp.InstanceKind.At(i.Aim.Namespace.Value, i.Aim.Name.Value), reason.Problemf(reason.InputNotFound, "%s. Until then the instance stays protected", i.WhySafeguarded()))
 	}
 	if r.plan.ClaimDeleted() {
 		r.withoutClaim(protected)

@@ -120,6 +120,7 @@ func TestMessageNamesTheGuessThatKeepsASafeguard(t *testing.T) {
 	const named = `name: "${{ environment.?name.orValue('db') }}", when: "${{ environment.?on.orValue(true) }}", `
 	for name, tc := range map[string]struct{ before, after, want string }{
 		"Protection":         {"deletionProtection: true", "deletionProtection: false, " + guessedPolicy, "deletionPolicy reads environment"},
+		"ProtectionByAdopt":  {"deletionProtection: true", "deletionProtection: false, adopt: '${{ environment.?adopt.orValue(true) }}'", "adopt reads environment"},
 		"OrphanByPolicy":     {"deletionPolicy: Orphan", guessedPolicy, "deletionPolicy reads environment"},
 		"OrphanByProtection": {"deletionPolicy: Orphan", guessedProtection, "deletionProtection reads environment"},
 	} {
@@ -127,7 +128,7 @@ func TestMessageNamesTheGuessThatKeepsASafeguard(t *testing.T) {
 			eachScope(t, func(l life, via string, c *sim.Cluster) {
 				l.protecting(c, via+dbWith(named+tc.before))
 				l.becomes(via+dbWith(named+tc.after)).reports("InputNotFound", tc.want)
-				l.given("{policy: Delete, protect: false, 'on': true}").ready()
+				l.given("{policy: Delete, protect: false, adopt: true, 'on': true}").ready()
 			})
 		})
 	}
